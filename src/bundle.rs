@@ -15,6 +15,7 @@ use arcc_imgconv::{Gallery, Pack};
 
 use crate::failure::Failure;
 use crate::files;
+use crate::overwrite::{Kind, Writer};
 
 const MARK: [u8; 8] = *b"ARCHOST\x01";
 const TRAILER: u64 = 16;
@@ -30,7 +31,7 @@ pub fn zblorb(story: &[u8], gallery: &Gallery) -> Result<Vec<u8>, Failure> {
 }
 
 /// Writes an executable for this platform that plays `zblorb`, and gives its size.
-pub fn write_executable(output: &Path, zblorb: &[u8]) -> Result<usize, Failure> {
+pub fn write_executable(output: &Path, zblorb: &[u8], writer: &Writer) -> Result<usize, Failure> {
     let this = this_program()?;
     let player = this.with_file_name(format!("actaea{}", env::consts::EXE_SUFFIX));
     let permissions = fs::metadata(&player).map(|found| found.permissions()).map_err(|error| {
@@ -42,11 +43,16 @@ pub fn write_executable(output: &Path, zblorb: &[u8]) -> Result<usize, Failure> 
     files::ensure_not_input(output, &[&this, &player])?;
     let bundle =
         [&files::read(&player)?, zblorb, &(zblorb.len() as u64).to_be_bytes(), &MARK].concat();
-    files::write(output, &bundle)?;
-    if output.is_file() {
+    let replaces_a_bundle = fs::read(output).is_ok_and(|old| is_bundle(&old));
+    writer.write(output, &bundle, Kind::Executable)?;
+    if output.is_file() && !replaces_a_bundle {
         fs::set_permissions(output, permissions).map_err(|error| Failure::file(output, error))?;
     }
     Ok(bundle.len())
+}
+
+pub fn is_bundle(file: &[u8]) -> bool {
+    file.ends_with(&MARK)
 }
 
 /// The running program's path and the Blorb that it carries, if it is a bundle.

@@ -79,7 +79,7 @@ pub fn compilation(path: &Path, options: &Options) -> Result<Compilation, Failur
 
 pub fn compile(path: &Path, options: &Options) -> Result<Built, Failure> {
     let compilation = compilation(path, options)?;
-    eprint!("{}", compilation.report());
+    crate::files::tell(&compilation.report());
     let inputs = compilation.inputs();
     Ok(Built { compiled: compilation.compiled.ok_or(Failure::Reported)?, inputs })
 }

@@ -5,6 +5,11 @@ use std::path::Path;
 use arcc_targets::{MACHINES, Machine, Medium};
 
 use crate::failure::Failure;
+use crate::overwrite::{ensure_extension, extension, is_authors};
+
+/// Those that name no version: Infocom's own, and the short one.
+const STORY_EXTENSIONS: [&str; 2] = ["dat", "z"];
+const BLORB_EXTENSIONS: [&str; 2] = ["zblorb", "zlb"];
 
 #[derive(Clone, Copy)]
 pub enum Destination {
@@ -29,6 +34,26 @@ pub fn target_names() -> Vec<&'static str> {
     OTHER_TARGETS.iter().map(|(name, _)| *name).chain(machines).collect()
 }
 
+/// The version that `.z1` to `.z8` promises.
+fn version_named_by(extension: &str) -> Option<u8> {
+    extension.strip_prefix('z')?.parse().ok().filter(|version| (1..=8).contains(version))
+}
+
+fn is_of_story(extension: &str) -> bool {
+    version_named_by(extension).is_some() || STORY_EXTENSIONS.contains(&extension)
+}
+
+/// Refuses a name such as `game.z3` for a story of another version.
+pub fn ensure_version(output: &Path, story: &[u8]) -> Result<(), Failure> {
+    match (version_named_by(&extension(output)), story.first()) {
+        (Some(named), Some(&version)) if named != version => Err(Failure::Usage(format!(
+            "{}: the story is of version {version}, so its name ends in .z{version}, not .z{named}",
+            output.display()
+        ))),
+        _ => Ok(()),
+    }
+}
+
 impl Destination {
     /// Without a target, a medium or an extension that only one machine has names that machine.
     pub fn choose(
@@ -36,8 +61,42 @@ impl Destination {
         media: Option<&str>,
         output: Option<&Path>,
     ) -> Result<Self, Failure> {
-        let extension = output.and_then(Path::extension).unwrap_or_default();
-        let extension = extension.to_string_lossy().to_ascii_lowercase();
+        let destination = Self::named(target, media, output.map(extension).unwrap_or_default())?;
+        output.map_or(Ok(()), |output| destination.ensure_named_by(output))?;
+        Ok(destination)
+    }
+
+    /// An extension that means nothing, or another format, is a slip.
+    fn ensure_named_by(self, output: &Path) -> Result<(), Failure> {
+        let (name, found) = (output.display(), extension(output));
+        let usage = |message: String| Err(Failure::Usage(message));
+        match self {
+            _ if is_authors(output) => {
+                usage(format!("{name} is a source file's name; choose another output name"))
+            }
+            Self::Story(_) if found == "exe" => {
+                usage(format!("{name}: an executable is built with `arcc build --target host`"))
+            }
+            Self::Story(_) if !found.is_empty() && !is_of_story(&found) => usage(format!(
+                "{name}: .{found} is no format that arcc writes; a story file ends in .z5, \
+                 and `arcc targets` lists the rest"
+            )),
+            Self::Host if is_of_story(&found) || BLORB_EXTENSIONS.contains(&&found[..]) => {
+                usage(format!("{name}: an executable's name cannot end in .{found}"))
+            }
+            Self::Machine(machine, medium) => {
+                let what = format!("a {} {} image", machine.title, medium.name);
+                ensure_extension(output, &what, &[medium.extension])
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn named(
+        target: Option<&str>,
+        media: Option<&str>,
+        extension: String,
+    ) -> Result<Self, Failure> {
         let medium_of = |machine: &Machine| match media {
             Some(name) => machine.medium(name).map(Some),
             None => Ok(machine.medium_with_extension(&extension)),
@@ -55,7 +114,7 @@ impl Destination {
         };
         if let Some(machine) = machine {
             let medium = medium_of(machine)?;
-            let of_story = matches!(&extension[..], "z3" | "z4" | "z5" | "z8" | "zblorb");
+            let of_story = is_of_story(&extension) || BLORB_EXTENSIONS.contains(&&extension[..]);
             if medium.is_none() && (of_story || owners().count() > 0) {
                 machine.medium(&extension)?;
             }
@@ -76,7 +135,8 @@ impl Destination {
                     (Some("z8"), _) | (None, "z8") => Some(8),
                     _ => None,
                 };
-                Ok(if extension == "zblorb" { Self::Blorb(version) } else { Self::Story(version) })
+                let is_blorb = BLORB_EXTENSIONS.contains(&&extension[..]);
+                Ok(if is_blorb { Self::Blorb(version) } else { Self::Story(version) })
             }
         }
     }

@@ -30,7 +30,7 @@ pub fn finish(command: &str, outcome: Result<(), Failure>) -> ExitCode {
         return ExitCode::SUCCESS;
     };
     if !matches!(failure, Failure::Reported) {
-        eprintln!("{command}: error: {failure}");
+        crate::files::tell(&format!("{command}: error: {failure}\n"));
     }
     match failure {
         Failure::Input(_) | Failure::Reported => ExitCode::from(1),

@@ -12,6 +12,7 @@ use arcc_zmachine::story::Story;
 
 use crate::compile::{Built, SourceOptions, compile};
 use crate::failure::Failure;
+use crate::overwrite::{Force, Kind};
 use crate::pictures::{self, Pictures};
 use crate::{files, walks};
 
@@ -118,14 +119,19 @@ impl Game {
     }
 
     /// Writes a release's first image to `path` and any other beside it, and gives their paths.
-    pub fn write(&self, release: &Release, path: &Path) -> Result<Vec<PathBuf>, Failure> {
+    pub fn write(
+        &self,
+        release: &Release,
+        path: &Path,
+        force: Force,
+    ) -> Result<Vec<PathBuf>, Failure> {
         let paths: Vec<_> =
             release.images.iter().map(|image| suffixed(path, image.suffix)).collect();
-        paths.iter().try_for_each(|path| files::ensure_not_input(path, &self.inputs))?;
-        paths
-            .iter()
-            .zip(&release.images)
-            .try_for_each(|(path, image)| files::write(path, &image.bytes))?;
+        let (writer, outputs) = (force.sparing(&self.inputs), paths.iter().zip(&release.images));
+        outputs
+            .clone()
+            .try_for_each(|(path, image)| writer.check(path, &image.bytes, Kind::Image))?;
+        outputs.clone().try_for_each(|(path, image)| files::write(path, &image.bytes))?;
         Ok(paths)
     }
 

@@ -8,22 +8,30 @@ use arcc_zmachine::files::Files;
 
 use crate::failure::Failure;
 use crate::files;
+use crate::overwrite::{Force, Kind, is_authors, is_quetzal};
 
 pub struct Disk {
     story: PathBuf,
     stem: String,
+    force: Force,
 }
 
 impl Disk {
-    pub fn new(story: &Path) -> Self {
+    pub fn new(story: &Path, force: Force) -> Self {
         let stem =
             story.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_control, "");
-        Self { story: story.to_owned(), stem }
+        Self { story: story.to_owned(), stem, force }
     }
 
     fn writable<'a>(&self, name: &'a str) -> io::Result<&'a Path> {
-        let spared = files::ensure_not_input(Path::new(name), &[&self.story]);
-        spared.map(|()| Path::new(name)).map_err(|_| io::Error::other("that is the story itself"))
+        let path = Path::new(name);
+        if files::ensure_not_input(path, &[&self.story]).is_err() {
+            return Err(io::Error::other("that is the story itself"));
+        }
+        if is_authors(path) && path.exists() && !self.force.force {
+            return Err(io::Error::other("that is part of a story's source; choose another name"));
+        }
+        Ok(path)
     }
 }
 
@@ -41,8 +49,13 @@ impl Files for Disk {
     }
 
     fn write(&mut self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        files::write(self.writable(name)?, bytes).map_err(|failure| match failure {
-            // The kind alone, since the full error names a temporary file.
+        let path = self.writable(name)?;
+        // A recording or a story's own table has no mark, so there the player's yes must do.
+        let written = match is_quetzal(bytes) {
+            true => self.force.writer().write(path, bytes, Kind::SavedGame),
+            false => files::write(path, bytes),
+        };
+        written.map_err(|failure| match failure {
             Failure::File { source, .. } => source.kind().into(),
             other => io::Error::other(other),
         })

@@ -17,6 +17,7 @@ use arcc_zmachine::{Fault, Game, Machine, Observer, Options, Story, machine};
 
 use self::disk::Disk;
 use crate::failure::Failure;
+use crate::overwrite::Force;
 use crate::pictures;
 
 /// How to play. `actaea` takes each field as a flag.
@@ -46,6 +47,8 @@ pub struct Settings {
     /// Add the whole game to this file as it is played
     #[arg(long, value_name = "FILE")]
     pub transcript: Option<PathBuf>,
+    #[command(flatten)]
+    pub force: Force,
 }
 
 /// How a game ended.
@@ -91,7 +94,7 @@ pub fn play_with(
     let columns = settings.width.unwrap_or(80);
     let options = Options { columns, seed, strict: settings.strict, ..Options::default() };
     let start = |options| {
-        let mut game = Game::new(Machine::new(story, options), Disk::new(path));
+        let mut game = Game::new(Machine::new(story, options), Disk::new(path, settings.force));
         if let Some(file) = &settings.transcript {
             game.start_transcript(&file.to_string_lossy())
                 .map_err(|error| Failure::file(file, error))?;

@@ -8,6 +8,7 @@ use arcc_targets::{Machine, Medium};
 
 use crate::failure::Failure;
 use crate::game::{Choices, Game};
+use crate::overwrite::Force;
 
 struct Emulator {
     machine: &'static str,
@@ -64,8 +65,15 @@ pub fn run(
         tempfile::tempdir().map_err(|error| Failure::file(&std::env::temp_dir(), error))?;
     // A plain name, since an emulator may read a colon in it as the start of a program's name.
     let image = folder.path().join("game").with_extension(medium.extension);
-    for other in game.write(&game.release(machine, medium, choices)?, &image)?.iter().skip(1) {
-        eprintln!("When the game asks for its other disk, insert {}", other.display());
+    for other in game
+        .write(&game.release(machine, medium, choices)?, &image, Force::default())?
+        .iter()
+        .skip(1)
+    {
+        crate::files::tell(&format!(
+            "When the game asks for its other disk, insert {}\n",
+            other.display()
+        ));
     }
     let (name, install) = (program.display(), emulator.install);
     match Command::new(program).args((emulator.arguments)(medium.name)).arg(&image).status() {

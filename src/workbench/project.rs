@@ -80,7 +80,7 @@ pub fn subject(path: &Path, source: &SourceOptions, warn: bool) -> Result<Subjec
         built = compilation(path, &Options { version: Some(8), ..options })?;
     }
     if warn || built.compiled.is_none() {
-        eprint!("{}", built.report());
+        crate::files::tell(&built.report());
     }
     let Compiled { story, info, inspection, .. } = built.compiled.ok_or(Failure::Reported)?;
     Ok(Subject { story: load(path, &story)?, info, survey: inspection.survey })

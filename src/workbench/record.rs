@@ -31,7 +31,10 @@ pub fn record(story: &Story, path: &Path) -> Result<(), Failure> {
         text = walks::text(path)?;
         text += if text.ends_with('\n') { "" } else { "\n" };
     }
-    eprintln!("Recording to {}. Quit the game, or press Ctrl-D, to stop.", path.display());
+    files::tell(&format!(
+        "Recording to {}. Quit the game, or press Ctrl-D, to stop.\n",
+        path.display()
+    ));
     let mut teletype = Teletype::new(options().columns);
     let echo = !io::stdin().is_terminal();
     let mut lines = io::stdin().lock().lines();

@@ -35,7 +35,7 @@ fn the_medium_follows_the_option_then_the_extension_then_the_machine() {
         ("--target C64", "my gäme.d64", &disk),
         ("-o A.CRT", "A.CRT", b"C64 CARTRIDGE"),
         ("--target c64 -o a.tap", "a.tap", b"C64-TAPE-RAW"),
-        ("--target c64 --media prg -o a.d64", "a.d64", &[0x01, 0x08]),
+        ("--target c64 --media prg -o a", "a", &[0x01, 0x08]),
     ] {
         let (status, output, errors) = build(folder.path(), SOURCE, options);
         let bytes = fs::read(folder.path().join(name)).unwrap();

@@ -6,4 +6,5 @@ mod arcimg;
 mod assembler;
 mod build;
 mod compile;
+mod overwrite;
 mod workbench;

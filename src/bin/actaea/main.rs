@@ -1,5 +1,7 @@
 //! The reference interpreter's command line.
 
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -122,10 +124,10 @@ fn faulty(path: &Path, cause: impl std::fmt::Display) -> Failure {
 fn print_stats(costs: &[u64]) {
     let (opening, inputs) = costs.split_first().unwrap_or((&0, &[]));
     let (worst, total) = (inputs.iter().max().unwrap_or(&0), inputs.iter().sum::<u64>());
-    eprintln!(
-        "opening={opening} typed_lines={} worst_line={worst} instructions={total}",
+    files::tell(&format!(
+        "opening={opening} typed_lines={} worst_line={worst} instructions={total}\n",
         inputs.len()
-    );
+    ));
 }
 
 fn report_fault(path: &Path, ending: &Ending) -> Result<(), Failure> {

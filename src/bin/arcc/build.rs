@@ -8,6 +8,7 @@ use arcc::compile::SourceOptions;
 use arcc::destination::{self, Destination};
 use arcc::failure::Failure;
 use arcc::game::{Choices, Game, suffixed};
+use arcc::overwrite::{Force, Kind, Writer};
 use arcc::workbench::project;
 use arcc::{bundle, files};
 use arcc_imgconv::Dither;
@@ -54,23 +55,24 @@ pub struct Arguments {
     /// Print only the names of the files written
     #[arg(short, long)]
     quiet: bool,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let target = arguments.target.as_deref().map(str::to_ascii_lowercase);
     let output = arguments.output.as_deref();
     let destination = Destination::choose(target.as_deref(), arguments.media.as_deref(), output)?;
-    output.map_or(Ok(()), crate::compile::ensure_not_source)?;
     let mut source = arguments.source.clone();
     source.zversion = source.zversion.or(destination.version());
     let game =
         Game::open(&project::story(&arguments.story)?, &source, arguments.images.as_deref())?;
-    let build = Build { arguments, game: &game };
+    let build = Build { arguments, game: &game, writer: arguments.force.sparing(&game.inputs) };
     let named =
         |extension: &str| output.map_or(game.path.with_extension(extension), Path::to_owned);
     match destination {
-        Destination::Story(_) => build.write(&named(&build.story_extension()), &game.story),
-        Destination::Blorb(_) => build.write(&named("zblorb"), &build.blorb()?),
+        Destination::Story(_) => build.write_story(&named(&build.story_extension())),
+        Destination::Blorb(_) => build.write(&named("zblorb"), &build.blorb()?, Kind::Pack),
         Destination::Host => build.host(&named(EXE_EXTENSION)),
         Destination::Machine(machine, medium) => build.write_release(
             &named(medium.extension),
@@ -93,6 +95,7 @@ fn dither_named(name: String) -> Dither {
 struct Build<'a> {
     arguments: &'a Arguments,
     game: &'a Game,
+    writer: Writer,
 }
 
 impl Build<'_> {
@@ -112,8 +115,7 @@ impl Build<'_> {
     }
 
     fn host(&self, path: &Path) -> Result<(), Failure> {
-        files::ensure_not_input(path, &self.game.inputs)?;
-        announce(path, bundle::write_executable(path, &self.blorb()?)?)
+        announce(path, bundle::write_executable(path, &self.blorb()?, &self.writer)?)
     }
 
     /// One machine's failure does not keep the others from being built.
@@ -124,9 +126,9 @@ impl Build<'_> {
             suffixed(&file.with_extension(extension), suffix)
         };
         if self.game.pictures.gallery.masters().next().is_some() {
-            self.write(&named("", "zblorb"), &self.blorb()?)?;
+            self.write(&named("", "zblorb"), &self.blorb()?, Kind::Pack)?;
         }
-        self.write(&named("", &self.story_extension()), &self.game.story)?;
+        self.write_story(&named("", &self.story_extension()))?;
         let mut outcome = Ok(());
         for machine in MACHINES {
             match self.first_that_fits(machine) {
@@ -134,7 +136,7 @@ impl Build<'_> {
                     self.write_release(&named(&format!("-{}", machine.name), extension), &release)?;
                 }
                 Err(failure) => {
-                    eprintln!("arcc: error: {}: {failure}", machine.name);
+                    files::tell(&format!("arcc: error: {}: {failure}\n", machine.name));
                     outcome = Err(Failure::Reported);
                 }
             }
@@ -152,15 +154,21 @@ impl Build<'_> {
     }
 
     fn write_release(&self, path: &Path, release: &Release) -> Result<(), Failure> {
-        for (path, image) in self.game.write(release, path)?.iter().zip(&release.images) {
+        for (path, image) in
+            self.game.write(release, path, self.arguments.force)?.iter().zip(&release.images)
+        {
             announce(path, image.bytes.len())?;
         }
         if self.arguments.quiet { Ok(()) } else { files::print(&release.report.to_string()) }
     }
 
-    fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-        files::ensure_not_input(path, &self.game.inputs)?;
-        files::write(path, bytes)?;
+    fn write_story(&self, path: &Path) -> Result<(), Failure> {
+        destination::ensure_version(path, &self.game.story)?;
+        self.write(path, &self.game.story, Kind::Story)
+    }
+
+    fn write(&self, path: &Path, bytes: &[u8], kind: Kind) -> Result<(), Failure> {
+        self.writer.write(path, bytes, kind)?;
         announce(path, bytes.len())
     }
 }

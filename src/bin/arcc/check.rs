@@ -53,7 +53,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     if let Some(compiled) = &mut built.compiled {
         built.diagnostics.append(&mut compiled.inspection.advice);
     }
-    eprint!("{}", built.report());
+    arcc::files::tell(&built.report());
     let compiled = built.compiled.ok_or(Failure::Reported)?;
     if arguments.size {
         show(&compiled.sizes.report(&compiled.info))?;

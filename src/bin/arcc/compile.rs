@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use arcc::compile::{Built, SourceOptions, compile};
-use arcc::destination::Destination;
+use arcc::destination::{self, Destination};
 use arcc::failure::Failure;
 use arcc::files;
+use arcc::overwrite::{self, Force, Kind};
 use arcc_compiler::arcturus::{self, ABBREVIATIONS_FILE, ABBREVIATIONS_HEADING};
 use arcc_compiler::ledger::ledger;
 use arcc_compiler::source::Sources;
-
-const SOURCE_EXTENSIONS: [&str; 4] = ["storyarc", "granule", "prelude", "zil"];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,6 +23,8 @@ pub struct Arguments {
     /// Print only the result line and diagnostics
     #[arg(short, long)]
     quiet: bool,
+    #[command(flatten)]
+    pub force: Force,
     /// Check the source and write nothing
     #[arg(long)]
     check: bool,
@@ -61,9 +62,10 @@ pub fn run(path: &Path, arguments: &Arguments) -> Result<(), Failure> {
     let size = compiled.story.len();
     let mut result = match arguments.output.as_ref().filter(|_| !arguments.check) {
         Some(output) => {
-            ensure_not_source(output)?;
-            files::ensure_not_input(output, &inputs)?;
-            files::write(output, &compiled.story)?;
+            if overwrite::extension(output) != "z5" {
+                destination::ensure_version(output, &compiled.story)?;
+            }
+            arguments.force.sparing(&inputs).write(output, &compiled.story, Kind::Story)?;
             format!("{}: {size} bytes\n", output.display())
         }
         None => format!(
@@ -72,7 +74,7 @@ pub fn run(path: &Path, arguments: &Arguments) -> Result<(), Failure> {
         ),
     };
     if arguments.make_abbreviations {
-        result = write_abbreviations(path, &compiled.abbreviations)? + &result;
+        result = write_abbreviations(path, &compiled.abbreviations, arguments.force)? + &result;
     }
     files::print(&match (arguments.dump_ir, arguments.quiet) {
         (true, _) => compiled.program.to_string(),
@@ -83,39 +85,27 @@ pub fn run(path: &Path, arguments: &Arguments) -> Result<(), Failure> {
 
 /// `.z5` asks for nothing, since it is the usual name and a ZIL source states its own version.
 fn version_named_by(output: Option<&Path>) -> Result<Option<u8>, Failure> {
-    match Destination::choose(None, None, output) {
-        Ok(Destination::Story(version)) => Ok(version.filter(|&version| version == 8)),
+    match Destination::choose(None, None, output)? {
+        Destination::Story(version) => Ok(version.filter(|&version| version == 8)),
         _ => Err(Failure::Usage("this command writes only story files; use `arcc build`".into())),
     }
-}
-
-pub fn ensure_not_source(output: &Path) -> Result<(), Failure> {
-    let extension = output.extension().unwrap_or_default();
-    if SOURCE_EXTENSIONS.iter().any(|source| extension.eq_ignore_ascii_case(source)) {
-        let name = output.display();
-        return Err(Failure::Usage(format!(
-            "{name} is a source file's name; end the output in .z5"
-        )));
-    }
-    Ok(())
 }
 
 fn syntax_tree(path: &Path) -> Result<String, Failure> {
     let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
     let file = sources.add(path, &files::read(path)?).map_err(|fault| diagnostics.push(fault));
     let tree = file.map(|file| arcturus::dump_syntax(&sources, file, &mut diagnostics));
-    diagnostics.iter().for_each(|fault| eprint!("{}", fault.render(&sources)));
+    diagnostics.iter().for_each(|fault| files::tell(&fault.render(&sources)));
     tree.ok().filter(|_| diagnostics.is_empty()).ok_or(Failure::Reported)
 }
 
-fn write_abbreviations(story: &Path, abbreviations: &[String]) -> Result<String, Failure> {
+fn write_abbreviations(
+    story: &Path,
+    abbreviations: &[String],
+    force: Force,
+) -> Result<String, Failure> {
     let path = story.with_file_name(ABBREVIATIONS_FILE);
-    if std::fs::read(&path).is_ok_and(|old| !old.starts_with(ABBREVIATIONS_HEADING.as_bytes())) {
-        let name = path.display();
-        return Err(Failure::Usage(format!(
-            "{name} was not written by this command; move it away first"
-        )));
-    }
-    files::write(&path, arcturus::abbreviations_granule(abbreviations).as_bytes())?;
+    let text = arcturus::abbreviations_granule(abbreviations);
+    force.sparing(&[story]).write(&path, text.as_bytes(), Kind::Headed(ABBREVIATIONS_HEADING))?;
     Ok(format!("{}: {} abbreviations\n", path.display(), abbreviations.len()))
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use arcc::failure::Failure;
 use arcc::files;
+use arcc::overwrite::{Force, Kind};
 use arcc_cosmos as cosmos;
 
 #[derive(clap::Args)]
@@ -23,7 +24,7 @@ pub struct Arguments {
 }
 
 /// Gives whether anything was asked for.
-pub fn run(arguments: &Arguments) -> Result<bool, Failure> {
+pub fn run(arguments: &Arguments, force: Force) -> Result<bool, Failure> {
     let mut wanted: Vec<(&Path, cosmos::File)> = Vec::new();
     if let Some(name) = &arguments.eject_granule {
         wanted.push((Path::new("."), granule(name)?));
@@ -36,13 +37,7 @@ pub fn run(arguments: &Arguments) -> Result<bool, Failure> {
         wanted.extend(all.map(|file| (folder.as_path(), *file)));
     }
     for (folder, file) in &wanted {
-        let path = folder.join(file.name);
-        if fs::read(&path).is_ok_and(|old| old != file.text.as_bytes()) {
-            let name = path.display();
-            return Err(Failure::Usage(format!(
-                "{name} differs from the bundled file, so nothing was written; move it away first"
-            )));
-        }
+        force.writer().check(&folder.join(file.name), file.text.as_bytes(), Kind::Draft)?;
     }
     for (folder, file) in &wanted {
         let path = folder.join(file.name);

@@ -1,5 +1,7 @@
 //! The compiler's command line. Each subcommand has a module of its own.
 
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod build;
 mod check;
 mod compile;
@@ -75,7 +77,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
         clap_complete::generate(shell, &mut Cli::command(), "arcc", &mut script);
         return arcc::files::print(&String::from_utf8_lossy(&script));
     }
-    let ejected = eject::run(&cli.eject)?;
+    let ejected = eject::run(&cli.eject, cli.compile.force)?;
     match &cli.compile.story {
         Some(story) => compile::run(story, &cli.compile),
         None if ejected => Ok(()),

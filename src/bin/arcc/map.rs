@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use arcc::compile::SourceOptions;
 use arcc::failure::Failure;
 use arcc::files;
+use arcc::overwrite::{Force, Kind, ensure_extension};
 use arcc::workbench::{count, project, show};
 use arcc_workbench::map;
 
@@ -26,6 +27,8 @@ pub struct Arguments {
     format: Option<Format>,
     #[command(flatten)]
     source: SourceOptions,
+    #[command(flatten)]
+    force: Force,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -42,18 +45,17 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let subject = project::subject(&path, &arguments.source, true)?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let (atlas, title) = (&subject.survey.atlas, subject.info.title.as_deref().unwrap_or(&stem));
-    let (text, extension) = match format {
-        Format::Svg => (map::svg(atlas, title), "svg"),
-        Format::Dot => (map::graphviz(atlas, title), "dot"),
+    let (text, extensions): (_, &[_]) = match format {
+        Format::Svg => (map::svg(atlas, title), &["svg"]),
+        Format::Dot => (map::graphviz(atlas, title), &["dot", "gv"]),
     };
     let output = match &arguments.output {
         Some(output) if output == Path::new("-") => return files::print(&text),
         Some(output) => output.clone(),
-        None => unclaimed(path.with_extension(extension))?,
+        None => path.with_extension(extensions[0]),
     };
-    crate::compile::ensure_not_source(&output)?;
-    files::ensure_not_input(&output, &subject.info.files)?;
-    files::write(&output, text.as_bytes())?;
+    ensure_extension(&output, "this map", extensions)?;
+    arguments.force.sparing(&subject.info.files).write(&output, text.as_bytes(), Kind::Map)?;
     show(&format!(
         "{}: {}, {}\n",
         output.display(),
@@ -70,15 +72,4 @@ fn format_of(output: Option<&Path>) -> Result<Format, Failure> {
         Some("dot" | "gv") => Ok(Format::Dot),
         Some(other) => Err(Failure::Usage(format!("a map is .svg, .dot or .gv, not .{other}"))),
     }
-}
-
-/// A picture of the story's name may be its cover, so only an earlier map is replaced unasked.
-fn unclaimed(path: PathBuf) -> Result<PathBuf, Failure> {
-    if std::fs::read(&path).is_ok_and(|old| !map::is_map(&old)) {
-        let name = path.display();
-        return Err(Failure::Usage(format!(
-            "{name} was not drawn by this command; name the output with -o"
-        )));
-    }
-    Ok(path)
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use arcc::failure::Failure;
 use arcc::files;
+use arcc::overwrite::{Kind, Writer};
 use arcc::pictures::{self, Pictures};
 use arcc_imgconv::{Dither, Mode, RgbImage, Slot, write_png};
 use clap::ValueEnum;
@@ -59,7 +60,7 @@ pub fn say(line: impl Display) -> Result<(), Failure> {
 }
 
 pub fn note(text: impl Display) {
-    eprintln!("arcimg: note: {text}");
+    files::tell(&format!("arcimg: note: {text}\n"));
 }
 
 pub fn faulty(name: impl AsRef<Path>, cause: impl Display) -> Failure {
@@ -110,32 +111,12 @@ pub fn existing(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
 }
 
 /// Writes an output, and makes its folder first.
-pub fn write(path: &Path, bytes: &[u8], inputs: &[impl AsRef<Path>]) -> Result<(), Failure> {
+pub fn write(writer: &Writer, path: &Path, bytes: &[u8], kind: Kind) -> Result<(), Failure> {
     let folder = path.parent().unwrap_or(Path::new(""));
     fs::create_dir_all(folder).map_err(|error| Failure::file(folder, error))?;
-    files::ensure_not_input(path, inputs)?;
-    files::write(path, bytes)
+    writer.write(path, bytes, kind)
 }
 
-/// Refuses to replace a different file that may be someone's work.
-pub fn protect(
-    path: &Path,
-    bytes: &[u8],
-    may_be_work: impl Fn(&[u8]) -> bool,
-) -> Result<(), Failure> {
-    match existing(path)? {
-        Some(old) if old != bytes && may_be_work(&old) => Err(Failure::Usage(format!(
-            "{} exists and may be drawn by hand; give --force to replace it",
-            path.display()
-        ))),
-        _ => Ok(()),
-    }
-}
-
-pub fn write_picture(
-    path: &Path,
-    picture: &RgbImage,
-    inputs: &[impl AsRef<Path>],
-) -> Result<(), Failure> {
-    write(path, &write_png(picture).map_err(|cause| faulty(path, cause))?, inputs)
+pub fn write_preview(writer: &Writer, path: &Path, picture: &RgbImage) -> Result<(), Failure> {
+    write(writer, path, &write_png(picture).map_err(|cause| faulty(path, cause))?, Kind::Preview)
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use arcc::failure::Failure;
 use arcc::files;
+use arcc::overwrite::{Force, Kind};
 use arcc::pictures::Pictures;
 use arcc_imgconv::codec::Codec;
 use arcc_imgconv::{Gallery, Ledger, Recipe, Slot, Target};
@@ -47,7 +48,7 @@ pub struct Args {
     /// Also write N-TAG.png and a contact sheet, N-sheet.png [default: preview in the output folder]
     #[arg(long, value_name = "DIR")]
     preview: Option<Option<PathBuf>>,
-    /// Convert files that are up to date, too
+    /// Convert files that are up to date, too, and replace pictures with previews
     #[arg(long)]
     force: bool,
     /// Use one processor
@@ -164,7 +165,8 @@ impl Job {
         let mut slot = gallery.slot(self.id, self.target, None, dither)?;
         slot.codec = codec;
         let file = slot.to_bytes();
-        common::write(&path, &file, &args.sources)?;
+        // Drawings were spared above. Anything else of this name is a stale or damaged conversion.
+        common::write(&Force { force: true }.sparing(&args.sources), &path, &file, Kind::Slot)?;
         Ok(Outcome::Written(recipe, file))
     }
 }
@@ -178,7 +180,13 @@ fn write_previews(
     let folder = folder.clone().unwrap_or_else(|| args.output.join("preview"));
     let pictures = Vec::from_iter(finished);
     let outcomes = in_parallel(args, "Drawing previews", &pictures, |(id, paths)| {
-        preview::write_all(&folder, *id, paths, found)
+        preview::write_all(
+            &folder,
+            *id,
+            paths,
+            &found.gallery,
+            &Force { force: args.force }.sparing(&found.files),
+        )
     });
     outcomes.into_iter().collect::<Result<(), _>>()?;
     common::say(format!("{}: {}", folder.display(), count(pictures.len(), "contact sheet")))
@@ -213,6 +221,6 @@ fn report(mut failures: Vec<Failure>) -> Result<(), Failure> {
     let mut seen = BTreeSet::new();
     failures.retain(|failure| seen.insert(failure.to_string()));
     let last = failures.pop();
-    failures.iter().for_each(|failure| eprintln!("arcimg: error: {failure}"));
+    failures.iter().for_each(|failure| files::tell(&format!("arcimg: error: {failure}\n")));
     last.map_or(Ok(()), Err)
 }

@@ -1,5 +1,7 @@
 //! The picture tool's command line.
 
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod common;
 mod convert;
 mod info;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use arcc::failure::Failure;
 use arcc::files;
+use arcc::overwrite::{Force, Kind, ensure_extension};
 use arcc_imgconv::{Mode, Pack, is_png};
 use arcc_zmachine::header::Header;
 
@@ -22,15 +23,18 @@ pub struct Args {
     /// Folders, masters or packs; of two pictures with one id the later wins
     #[arg(required = true)]
     sources: Vec<PathBuf>,
-    /// The pack: a zip if its name ends in .arcres, else a Blorb
+    /// The pack: a .blorb, a .zblorb or an .arcres
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Put this story, of version 5 or 8, in the Blorb too
     #[arg(long, value_name = "STORY")]
     zblorb: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
+    ensure_extension(&args.output, "a pack", &["blorb", "zblorb", "arcres", "blb", "zlb"])?;
     let named = |kind| args.output.extension().is_some_and(|end| end.eq_ignore_ascii_case(kind));
     match args.zblorb {
         None if named("zblorb") => {
@@ -70,7 +74,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         pack.to_blorb()
     };
     found.files.extend(args.zblorb.clone());
-    common::write(&args.output, &file, &found.files)?;
+    common::write(&args.force.sparing(&found.files), &args.output, &file, Kind::Pack)?;
     common::say(format!(
         "{}: {}, {} bytes",
         args.output.display(),

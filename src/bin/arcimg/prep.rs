@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use arcc::failure::Failure;
 use arcc::files;
+use arcc::overwrite::{Force, Kind};
 use arcc_imgconv::{FileName, Master, Mode, is_png, read_picture, write_png};
 
 use crate::common::{self, ModeName, faulty};
@@ -28,9 +29,8 @@ pub struct Args {
     /// The folder for N.png
     #[arg(short, long, value_name = "DIR", default_value = ".")]
     output: PathBuf,
-    /// Replace an existing master
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
@@ -45,8 +45,6 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         write_png(Master::prepare(&picture, mode).picture())
             .map_err(|cause| faulty(&path, cause))?
     };
-    files::ensure_not_input(&path, &[&args.source])?;
-    common::protect(&path, &png, |_| !args.force)?;
-    common::write(&path, &png, &[&args.source])?;
+    common::write(&args.force.sparing(&[&args.source]), &path, &png, Kind::Draft)?;
     common::say(format!("{}: 320x{}, mode {mode}", path.display(), mode.height()))
 }

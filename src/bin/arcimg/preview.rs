@@ -4,18 +4,13 @@ use std::path::{Path, PathBuf};
 
 use arcc::failure::Failure;
 use arcc::files;
-use arcc::pictures::Pictures;
-use arcc_imgconv::{Slot, contact_sheet};
+use arcc::overwrite::Writer;
+use arcc_imgconv::{Gallery, Slot, contact_sheet};
 
-use crate::common::{faulty, write_picture};
+use crate::common::{faulty, write_preview};
 
-pub fn write_render(
-    folder: &Path,
-    id: u16,
-    slot: &Slot,
-    inputs: &[impl AsRef<Path>],
-) -> Result<(), Failure> {
-    write_picture(&folder.join(format!("{id}-{}.png", slot.target())), &slot.render(), inputs)
+pub fn write_render(folder: &Path, id: u16, slot: &Slot, writer: &Writer) -> Result<(), Failure> {
+    write_preview(writer, &folder.join(format!("{id}-{}.png", slot.target())), &slot.render())
 }
 
 /// Draws each of one picture's slot files, and its contact sheet.
@@ -23,15 +18,16 @@ pub fn write_all(
     folder: &Path,
     id: u16,
     paths: &[PathBuf],
-    found: &Pictures,
+    gallery: &Gallery,
+    writer: &Writer,
 ) -> Result<(), Failure> {
     let mut slots = Vec::new();
     for path in paths {
         let file = files::read(path)?;
         let slot = Slot::parse(&file).map_err(|cause| faulty(path, cause))?;
-        write_render(folder, id, &slot, &found.files)?;
+        write_render(folder, id, &slot, writer)?;
         slots.push((slot, file.len()));
     }
-    let sheet = contact_sheet(found.gallery.master(id).ok().as_ref(), &slots);
-    write_picture(&folder.join(format!("{id}-sheet.png")), &sheet, &found.files)
+    let sheet = contact_sheet(gallery.master(id).ok().as_ref(), &slots);
+    write_preview(writer, &folder.join(format!("{id}-sheet.png")), &sheet)
 }

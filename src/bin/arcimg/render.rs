@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use arcc::failure::Failure;
+use arcc::overwrite::{Force, ensure_extension};
 
 use crate::common;
 
@@ -19,8 +20,12 @@ pub struct Args {
     /// The picture to write
     #[arg(short, long, value_name = "PNG")]
     output: PathBuf,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    common::write_picture(&args.output, &common::read_slot(&args.file)?.render(), &[&args.file])
+    ensure_extension(&args.output, "the picture", &["png"])?;
+    let picture = common::read_slot(&args.file)?.render();
+    common::write_preview(&args.force.sparing(&[&args.file]), &args.output, &picture)
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use arcc::failure::Failure;
+use arcc::overwrite::{Force, Kind, ensure_extension};
 use arcc::{files, pictures};
 use arcc_imgconv::{FileName, Gallery, Slot, Target, to_scr};
 
@@ -25,12 +26,12 @@ pub struct Args {
     /// How freely a master's colours are mixed in patterns
     #[arg(long, value_enum, default_value_t)]
     dither: DitherName,
-    /// Replace an existing screen
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
+    ensure_extension(&args.output, "a Spectrum screen", &["scr"])?;
     let file = files::read(&args.file)?;
     let slot = if Slot::is_slot_file(&file) {
         Slot::parse(&file).map_err(|cause| faulty(&args.file, cause))?
@@ -42,7 +43,5 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         gallery.slot(id, Target::Zx3, None, args.dither.into())?
     };
     let screen = to_scr(&slot).map_err(|cause| faulty(&args.file, cause))?;
-    files::ensure_not_input(&args.output, &[&args.file])?;
-    common::protect(&args.output, &screen, |_| !args.force)?;
-    common::write(&args.output, &screen, &[&args.file])
+    common::write(&args.force.sparing(&[&args.file]), &args.output, &screen, Kind::Draft)
 }

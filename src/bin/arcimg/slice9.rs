@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use arcc::failure::Failure;
-use arcc::{files, pictures};
+use arcc::overwrite::{Force, Kind, ensure_extension};
+use arcc::{overwrite, pictures};
 use arcc_imgconv::{FileName, Mode, Slot};
 
 use crate::common::{self, faulty};
@@ -24,9 +25,8 @@ pub struct Args {
     /// The slot file to write
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Replace a file that is drawn by hand
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
@@ -34,13 +34,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if tall.mode() == Mode::Nine {
         return Err(faulty(&args.file, "the picture is in mode 9 already"));
     }
+    let usual = overwrite::extension(tall.target().file_name(1).as_ref());
+    ensure_extension(&args.output, "this slot file", &[&usual.to_uppercase()])?;
     let mut slot = tall.slice9();
     if let Some(FileName::Slot(id, _)) = pictures::kind_of(&args.output) {
         slot.id = id;
     }
     slot.id = args.id.unwrap_or(slot.id);
     let file = slot.to_bytes();
-    files::ensure_not_input(&args.output, &[&args.file])?;
-    common::protect(&args.output, &file, |old| !args.force && Slot::is_hand_drawn_file(old))?;
-    common::write(&args.output, &file, &[&args.file])
+    common::write(&args.force.sparing(&[&args.file]), &args.output, &file, Kind::Slot)
 }

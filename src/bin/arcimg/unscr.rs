@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use arcc::failure::Failure;
 use arcc::files;
+use arcc::overwrite::{Force, Kind};
 use arcc_imgconv::{Drawing, Slot, from_scr};
 
 use crate::common::{self, ModeName, faulty};
@@ -32,17 +33,15 @@ pub struct Args {
     /// Also write N-ZX3.png in this folder
     #[arg(long, value_name = "DIR")]
     preview: Option<PathBuf>,
-    /// Replace an earlier drawing
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let drawing = from_scr(&files::read(&args.screen)?, args.id, args.mode.map(Into::into));
     let Drawing { slot, cropped } = drawing.map_err(|cause| faulty(&args.screen, cause))?;
     let (path, file) = (args.output.join(slot.target().file_name(slot.id)), slot.to_bytes());
-    common::protect(&path, &file, |old| !args.force && Slot::is_hand_drawn_file(old))?;
-    common::write(&path, &file, &[&args.screen])?;
+    common::write(&args.force.sparing(&[&args.screen]), &path, &file, Kind::Slot)?;
     if cropped {
         common::note(format!(
             "what lies below the band's {} lines is left out",
@@ -50,7 +49,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         ));
     }
     if let Some(folder) = &args.preview {
-        preview::write_render(folder, slot.id, &slot, &[&args.screen])?;
+        preview::write_render(folder, slot.id, &slot, &args.force.sparing(&[&args.screen]))?;
     }
     common::say(format!(
         "{}: mode {}, drawn by hand, {} bytes",
