@@ -15,8 +15,13 @@ macro_rules! embed {
     };
 }
 
+/// Declares the names that the compiler supplies.
+pub const SUPPLIED: File = embed!("library", "supplied.prelude");
+
 /// The files that every story loads, whatever its language.
 pub const PRELUDES: &[File] = &[
+    SUPPLIED,
+    embed!("library", "properties.prelude"),
     embed!("library", "world.prelude"),
     embed!("library", "lists.prelude"),
     embed!("library", "output.prelude"),

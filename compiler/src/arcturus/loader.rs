@@ -125,11 +125,18 @@ impl Loader<'_> {
     }
 
     fn prelude(&mut self, bundled: cosmos::File) -> Option<Unit> {
-        let fork = self.first_of(self.in_library_folders(bundled.name), None);
+        let mut fork = self.first_of(self.in_library_folders(bundled.name), None);
         if fork.is_none() && self.lies_beside_story(bundled.name) {
             let note =
                 Diagnostic::note(None, format!("{} beside the story is ignored", bundled.name));
             self.diagnostics.push(note.hint("to use it, name its folder with -L"));
+        }
+        if bundled.name == cosmos::SUPPLIED.name
+            && let Some(Found::File(path, bytes)) = fork.take()
+            && bytes != bundled.text.as_bytes()
+        {
+            let message = format!("{} is ignored: it describes the compiler", path.display());
+            self.diagnostics.push(Diagnostic::note(None, message));
         }
         let file = self.add(&fork.unwrap_or(Found::Bundled(bundled)))?;
         Some(self.parse(file, Tier::Library))

@@ -59,6 +59,7 @@ pub fn lower(
     header.ifid = world.game.uuid.map(str::to_owned);
     let mut lowered = lower::lower(&world, &header);
     diagnostics.append(&mut lowered.diagnostics);
+    diagnostics.extend(world.missing_properties());
     if diagnostics.iter().any(Diagnostic::is_error) {
         return None;
     }

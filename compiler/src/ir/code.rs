@@ -24,7 +24,7 @@ pub struct Routine {
     pub blocks: IdVec<BlockId, Block>,
 }
 
-#[derive(Debug, Clone, Default, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Block {
     pub insts: Vec<Inst>,
     pub end: Terminator,
@@ -64,7 +64,7 @@ impl From<Var> for Value {
     }
 }
 
-#[derive(Debug, Clone, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Inst {
     pub op: Op,
     pub args: Vec<Value>,

@@ -113,7 +113,8 @@ fn an_unedited_fork_of_everything_compiles_cleanly_and_plays() {
         forked = forked.replace(&format!("summon.{name}"), &format!("summon {name}.granule"));
     }
     let compilation = compile_with(&forked, &files, &options);
-    assert_eq!(compilation.inputs().len(), 1 + arcc_cosmos::PRELUDES.len() + 1 + 3);
+    // The story, every prelude but supplied.prelude, English and three granules.
+    assert_eq!(compilation.inputs().len(), 1 + (arcc_cosmos::PRELUDES.len() - 1) + 1 + 3);
     assert_eq!(failures(&story_bytes(compilation), &read("tests/cases/saltmarsh.walk")), [""; 0]);
     for granule in arcc_cosmos::GRANULES {
         let summon = match granule.name.strip_suffix(".granule").unwrap() {

@@ -1,5 +1,6 @@
 //! The Arcturus language and Cosmos, from source text to play in the reference interpreter.
 
+mod boundary;
 mod cases;
 mod containment;
 mod features;

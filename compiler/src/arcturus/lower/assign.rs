@@ -6,11 +6,8 @@ use super::Storage;
 use super::body::Body;
 use super::types::{Type, Typed};
 use crate::arcturus::syntax::ast::{Expr, ExprKind, Name};
-use crate::arcturus::world::{
-    DIRECTIONS, Handler, Owner, PropertyId, PropertyType, Symbol, Trigger,
-};
+use crate::arcturus::world::{Handler, Owner, PropertyId, PropertyType, Symbol, Trigger};
 use crate::diagnostic::Diagnostic;
-use crate::ids::Id;
 use crate::ir::{BlockId, Const, ObjectId, Op, Test, Value};
 use crate::source::Span;
 
@@ -33,7 +30,7 @@ impl<'w> Body<'_, 'w> {
     pub fn now(&mut self, object: &'w Expr, name: &Name, value: bool) {
         let object = self.object(object);
         if let Some(Symbol::Kind(_)) =
-            self.world.lookup(name).filter(|_| self.world.property(&name.text).is_none())
+            self.world.lookup(name).filter(|_| self.world.property(name).is_none())
         {
             self.fail(
                 name.span,
@@ -104,7 +101,10 @@ impl<'w> Body<'_, 'w> {
                 format!("`{}` holds {holds}, but this is {given}", name.text),
             );
             fault.related.extend(
-                property.span.map(|span| (span, format!("`{}` gets its type here", name.text))),
+                property
+                    .span
+                    .filter(|&span| !self.world.is_bundled(span))
+                    .map(|span| (span, format!("`{}` gets its type here", name.text))),
             );
             self.report(fault);
         }
@@ -192,7 +192,7 @@ impl<'w> Body<'_, 'w> {
         let target = self.check_object(operands[0], room.span);
         let exit = self.check_object(operands[2], source.span);
         self.check_exit(&exit, source.span);
-        for id in (0..DIRECTIONS.len()).map(PropertyId::new) {
+        for &id in &self.world.directions {
             self.make_room_for(&target, id, room.span);
         }
         let done = self.code.block();

@@ -1,8 +1,8 @@
 //! Calls of blocks.
 //!
-//! Parameters have no declared types, yet `${x}` must print a name for an object and digits for a
-//! number. So an author's block is lowered once for each set of argument types that it is called
-//! with, and the optimiser merges the copies that come out the same.
+//! A parameter need not have a written type, yet `${x}` must print a name for an object and digits
+//! for a number. So a block is lowered once for each set of argument types that it is called with,
+//! and the copies that come out the same are merged.
 
 use arcc_zmachine::info::RoutineRole;
 
@@ -10,7 +10,7 @@ use super::Lowerer;
 use super::body::{Body, Ending, Job};
 use super::types::{Type, Typed};
 use crate::arcturus::loader::Tier;
-use crate::arcturus::syntax::ast::{Expr, Name, StatementKind, any_statement};
+use crate::arcturus::syntax::ast::{Expr, Name, Param, StatementKind, any_statement};
 use crate::arcturus::world::{BlockId, Symbol};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Const, LocalId, Op, Routine, RoutineId, Value, Var};
@@ -23,16 +23,6 @@ const MAX_EAGER_DEPTH: usize = 150;
 const TYPED_WORD_READERS: [&str; 5] =
     ["word_count", "word_dict", "word_len", "word_pos", "text_char"];
 
-/// In Cosmos a parameter's name gives its type, so each block is lowered only once.
-fn library_param_type(name: &str) -> Type {
-    match name {
-        "obj" | "holder" | "place" | "gate" | "person" | "speaker" => Type::Object,
-        "typed" => Type::Word,
-        "label" => Type::Text,
-        _ => Type::Unknown,
-    }
-}
-
 impl Lowerer<'_> {
     fn is_specialised(&self, block: BlockId) -> bool {
         self.world.is_authored(self.world.blocks[block].name.span)
@@ -44,12 +34,15 @@ impl Lowerer<'_> {
     }
 
     fn signature(&self, block: BlockId, mut types: Vec<Type>) -> Vec<Type> {
-        if !self.is_specialised(block) {
-            let params = &self.world.blocks[block].params;
-            return params.iter().map(|param| library_param_type(&param.text)).collect();
-        }
-        for ty in types.iter_mut().filter(|ty| matches!(ty, Type::Bool | Type::Void)) {
-            *ty = Type::Number;
+        // The library's numbers are often addresses, which it may use as values of any type.
+        let number = if self.is_specialised(block) { Type::Number } else { Type::Unknown };
+        for (index, ty) in types.iter_mut().enumerate() {
+            *ty = match (self.world.param_type(block, index), *ty) {
+                (Some(written), _) => Type::written(written),
+                (None, Type::Bool | Type::Void | Type::Number) => number,
+                (None, Type::Zero) => number.min(Type::Zero),
+                (None, ty) => ty,
+            };
         }
         types
     }
@@ -99,7 +92,7 @@ impl Lowerer<'_> {
         let routine = Routine { params, ..self.program.routines[id].clone() };
         let mut body = Body::new(self, routine, Ending::Value);
         for ((param, &ty), index) in syntax.params.iter().zip(&types).zip(0..) {
-            body.locals.add_param(&param.text, Var::Local(LocalId(index)), ty);
+            body.locals.add_param(&param.name.text, Var::Local(LocalId(index)), ty);
         }
         body.block = Some(block);
         if params > count {
@@ -138,8 +131,8 @@ impl<'w> Body<'_, 'w> {
         }
     }
 
-    pub fn wrong_count(&mut self, name: &Name, params: &str, wanted: usize, given: usize) -> Typed {
-        let text = &name.text;
+    pub fn wrong_count(&mut self, name: &Name, params: &[Param], given: usize) -> Typed {
+        let (text, wanted, params) = (&name.text, params.len(), Param::list(params));
         let plural = if wanted == 1 { "" } else { "s" };
         let message = format!("`{text}` takes {wanted} value{plural}, but this gives it {given}");
         let hint = if wanted == 0 {
@@ -156,11 +149,10 @@ impl<'w> Body<'_, 'w> {
         if arguments.len() != syntax.params.len()
             && !(is_article && matches!(arguments.len(), 2 | 3))
         {
-            let params: Vec<_> = syntax.params.iter().map(|param| param.text.as_str()).collect();
-            return self.wrong_count(name, &params.join(", "), params.len(), arguments.len());
+            return self.wrong_count(name, &syntax.params, arguments.len());
         }
-        let passes_on = |(argument, param): (&Expr, &Name)| {
-            argument.name().is_some_and(|name| name.text == param.text)
+        let passes_on = |(argument, param): (&Expr, &Param)| {
+            argument.name().is_some_and(|name| name.text == param.name.text)
         };
         if self.block == Some(block)
             && self.world.is_replaced(&name.text)
@@ -178,17 +170,26 @@ impl<'w> Body<'_, 'w> {
                 name.text == "set_here" && self.world.is_authored(name.span);
         }
         let mut values = self.operands(&arguments.iter().collect::<Vec<_>>());
-        for ((value, argument), param) in values.iter_mut().zip(arguments).zip(&syntax.params) {
-            match library_param_type(&param.text) {
-                Type::Word if in_library => {
-                    *value =
-                        self.comparable(argument, *value, &Typed::firm(Value::int(0), Type::Word));
-                }
-                Type::Object if in_library => *value = self.check_object(*value, argument.span),
-                _ => {}
+        for (index, (value, argument)) in values.iter_mut().zip(arguments).enumerate() {
+            if let Some(wanted) = self.world.param_type(block, index) {
+                *value = self.argument(argument, *value, Type::written(wanted));
             }
         }
         self.call_block(block, &values)
+    }
+
+    /// The value for a parameter whose type is written.
+    fn argument(&mut self, source: &'w Expr, value: Typed, wanted: Type) -> Typed {
+        match wanted {
+            Type::Word => self.comparable(source, value, &Typed::firm(Value::int(0), Type::Word)),
+            Type::Object => self.check_object(value, source.span),
+            _ if self.world.is_authored(source.span) && value.clashes_with(wanted) => {
+                let (wanted, given) = (wanted.describe(), value.ty.describe());
+                let message = format!("{wanted} is needed here, but this is {given}");
+                self.report(Diagnostic::error(source.span, message))
+            }
+            _ => value,
+        }
     }
 
     /// Calls the block that the library knows by this name, or whatever replaces it.

@@ -1,7 +1,8 @@
 //! Read-only tables that Cosmos indexes, each as narrow as its values allow.
 
 use super::Lowerer;
-use super::types::{Type, count};
+use super::supplies::Supply;
+use super::types::count;
 use crate::ir::{Access, Builder, Const, Datum, Op, Program, Table, Value};
 
 #[derive(Debug, Clone, Copy)]
@@ -65,19 +66,18 @@ impl Column {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn column(&mut self, name: &'static str, ty: Type, first: usize, rows: Vec<Const>) {
+    pub(super) fn column(&mut self, name: &'static str, first: usize, rows: Vec<Const>) {
         let column = Column::new(&mut self.program, name, first, rows);
-        self.columns.insert(name, (column, ty));
+        self.supply(name, Supply::Column(column));
     }
 
     /// A column that is read only for the rows that have a value.
-    pub(super) fn sparse_column(&mut self, name: &'static str, ty: Type, rows: Vec<Option<Const>>) {
+    pub(super) fn sparse_column(&mut self, name: &'static str, rows: Vec<Option<Const>>) {
         let first = rows.iter().position(Option::is_some).unwrap_or(0);
         let end = rows.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         let filler = rows.get(first).copied().flatten().unwrap_or(Const::Int(0));
         self.column(
             name,
-            ty,
             first,
             rows[first..end].iter().map(|row| row.unwrap_or(filler)).collect(),
         );

@@ -218,7 +218,7 @@ impl<'w> Body<'_, 'w> {
             span.is_none_or(|span| world.tier(span) <= world.tier(name.span))
                 || (near.is_none() && world.is_authored(name.span))
         };
-        let attribute = world.property(&name.text).filter(|&id| {
+        let attribute = world.property(name).filter(|&id| {
             world.properties[id].ty == PropertyType::Bool && in_reach(world.properties[id].span)
         });
         let kind =

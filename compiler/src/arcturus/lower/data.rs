@@ -10,10 +10,6 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{Access, Const, Datum, Global, Routine, Table, Var};
 use crate::source::MAX_NESTING;
 
-/// Library numbers that a story reads as numbers. The rest, such as `refused`, also serve as
-/// conditions.
-const LIBRARY_NUMBERS: [&str; 3] = ["score", "max_score", "turns"];
-
 impl<'w> Lowerer<'w> {
     /// The value of an expression that must be known at compile time.
     pub(super) fn evaluate(&mut self, value: &'w Expr) -> Typed {
@@ -77,8 +73,12 @@ impl<'w> Lowerer<'w> {
             DataSort::Scratch => return self.buffer(data, first, Access::Scratch),
             DataSort::Flag => Type::Bool,
             DataSort::Counter => Type::Number,
-            DataSort::Global if first.ty == Type::Number && !is_library => first.stored_type(),
-            DataSort::Global => first.ty,
+            DataSort::Global => match (data.ty, first.ty) {
+                (Some(written), _) => Type::written(written),
+                (None, Type::Number) if !is_library => first.stored_type(),
+                (None, Type::Nothing) if is_library => Type::Object,
+                (None, ty) => ty,
+            },
         };
         if first.clashes_with(ty) {
             let message = format!(
@@ -87,20 +87,17 @@ impl<'w> Lowerer<'w> {
                 ty.describe(),
                 first.ty.describe()
             );
-            self.diagnostics
-                .push(Diagnostic::error(name.span, message).hint("declare it as a `global`"));
+            let hint = data.ty.is_none().then_some("declare it as a `global`");
+            self.diagnostics.push(Diagnostic::error(name.span, message).prefer_hint(hint));
         }
         let initial = first.constant().unwrap_or(Const::Int(0));
         let global =
             self.program.globals.push(Global { name: name.text.clone(), initial, slot: None });
         let mut value = Typed::firm(Var::Global(global), ty);
-        if is_library {
-            value.present = name.text == "here";
-            value.firm = ty == Type::Nothing || LIBRARY_NUMBERS.contains(&name.text.as_str());
-            if ty == Type::Nothing {
-                value.ty = if name.text == "way" { Type::Direction } else { Type::Object };
-            }
-        }
+        value.present = is_library && name.text == "here";
+        // An untyped number of the library's, such as `refused`, also serves as a condition.
+        value.firm =
+            ty != Type::Unknown && (!is_library || data.ty.is_some() || ty == Type::Object);
         value
     }
 

@@ -8,7 +8,8 @@ use arcc_zmachine::info::RoutineRole;
 use super::Lowerer;
 use super::body::{Body, Job};
 use super::columns::Column;
-use super::types::{Type, count};
+use super::supplies::Supply;
+use super::types::count;
 use crate::arcturus::loader::Tier;
 use crate::arcturus::world::{ActionId, Handler, HandlerId, Operand, Owner, Trigger};
 use crate::ids::Id;
@@ -93,11 +94,11 @@ impl Lowerer<'_> {
                 routine
             });
             if matches!(occasion, Occasion::Action | Occasion::After) {
-                self.constant(name, Const::Property(property), Type::Number);
+                self.constant(name, Const::Property(property));
             }
         }
         self.tally("daemon_thing_count", daemons.len());
-        self.column("daemon_thing", Type::Object, 0, daemons);
+        self.column("daemon_thing", 0, daemons);
         self.build_free_rules();
     }
 
@@ -210,7 +211,7 @@ impl Lowerer<'_> {
             } else {
                 Column::Uniform(self.free_level(occasion, rules, false))
             };
-            self.rule_sets.insert(name, column);
+            self.supply(name, Supply::Rules(column));
         }
         let others = self.select(&rules, |trigger| trigger == Trigger::Other);
         let fallback = self.free_level(Occasion::Action, others, true);
@@ -223,7 +224,7 @@ impl Lowerer<'_> {
         for (routine, _) in routines.iter_mut().zip(unclaimed).filter(|(_, unclaimed)| *unclaimed) {
             *routine = fallback;
         }
-        self.column("default_rule", Type::Unknown, 1, routines);
+        self.column("default_rule", 1, routines);
     }
 
     pub(super) fn handler_routine(&mut self, id: HandlerId) -> RoutineId {

@@ -5,10 +5,10 @@ use arcc_zmachine::info::RoutineRole;
 use super::Lowerer;
 use super::body::Job;
 use super::columns::table;
-use super::types::{Type, count};
+use super::types::count;
 use crate::arcturus::syntax::ast::{Declaration, Expr, Grain, Pin, SayStyle, Statement};
 use crate::arcturus::syntax::ast::{StatementKind, WordRole};
-use crate::arcturus::world::{DIRECTIONS, Owner, PropertyId, World};
+use crate::arcturus::world::{Owner, World};
 use crate::ids::Id;
 use crate::ir::{Access, Const, Datum, ObjectId};
 
@@ -36,18 +36,18 @@ impl<'w> Lowerer<'w> {
         self.exit_tables();
         let timers = self.facts.timers.clone();
         let timers = timers.into_iter().map(|block| self.queued_instance(block)).collect();
-        self.column("timer_block", Type::Unknown, 0, timers);
+        self.column("timer_block", 0, timers);
     }
 
     /// Fills one column for each name from rows of as many values.
     fn columns<const N: usize>(
         &mut self,
-        names: [(&'static str, Type); N],
+        names: [&'static str; N],
         first: usize,
         rows: &[[Const; N]],
     ) {
-        for (index, (name, ty)) in names.into_iter().enumerate() {
-            self.column(name, ty, first, rows.iter().map(|row| row[index]).collect());
+        for (index, name) in names.into_iter().enumerate() {
+            self.column(name, first, rows.iter().map(|row| row[index]).collect());
         }
     }
 
@@ -98,11 +98,7 @@ impl<'w> Lowerer<'w> {
             rows.push([Const::Object(object), actions, response]);
         }
         self.flag("any_grains", !rows.is_empty());
-        let names = [
-            ("grain_owner", Type::Object),
-            ("grain_actions", Type::Number),
-            ("grain_text", Type::Text),
-        ];
+        let names = ["grain_owner", "grain_actions", "grain_text"];
         self.columns(names, 1, &rows);
     }
 
@@ -129,9 +125,9 @@ impl<'w> Lowerer<'w> {
         }
         self.flag("any_topics", !rows.is_empty());
         let names = ["topic_text", "topic_guard", "topic_body", "topic_words", "topic_once"];
-        self.columns(names.map(|name| (name, Type::Unknown)), 0, &rows);
+        self.columns(names, 0, &rows);
         let hidden = table(&mut self.program, "topics_hidden", hidden, Access::Writable);
-        self.constant("topics_hidden", Const::Table(hidden, 0), Type::Number);
+        self.constant("topics_hidden", Const::Table(hidden, 0));
         self.object_field("first_topic", |lowerer, person| {
             count(lowerer.first_topics.get(&person).copied().unwrap_or(0))
         });
@@ -170,19 +166,15 @@ impl<'w> Lowerer<'w> {
         self.tally("ambience_count", blocks.len());
         self.ambience_index(&blocks.iter().map(|block| block[0]).collect::<Vec<_>>());
         let names = [
-            ("ambience_owner", Type::Object),
-            ("ambience_guard", Type::Number),
-            ("ambience_period", Type::Number),
-            ("ambience_mode", Type::Number),
-            ("ambience_first_line", Type::Number),
-            ("ambience_line_count", Type::Number),
+            "ambience_owner",
+            "ambience_guard",
+            "ambience_period",
+            "ambience_mode",
+            "ambience_first_line",
+            "ambience_line_count",
         ];
         self.columns(names, 0, &blocks);
-        self.columns(
-            [("ambience_line", Type::Text), ("ambience_line_guard", Type::Number)],
-            0,
-            &lines,
-        );
+        self.columns(["ambience_line", "ambience_line_guard"], 0, &lines);
     }
 
     /// Lets the granule step over the blocks of other rooms.
@@ -204,7 +196,7 @@ impl<'w> Lowerer<'w> {
         }
         let of_things = (0..owners.len()).filter(|&index| next[index] == count(index));
         self.tally("thing_ambience_count", of_things.count());
-        self.column("next_thing_ambience", Type::Number, 0, next);
+        self.column("next_thing_ambience", 0, next);
     }
 
     fn rank_tables(&mut self) {
@@ -221,13 +213,13 @@ impl<'w> Lowerer<'w> {
         }
         self.flag("any_ranks", !rows.is_empty());
         self.tally("rank_count", rows.len());
-        self.columns([("rank_threshold", Type::Number), ("rank_title", Type::Text)], 0, &rows);
+        self.columns(["rank_threshold", "rank_title"], 0, &rows);
     }
 
     /// A direction prints as the first word that is declared for it.
     fn exit_tables(&mut self) {
         let mut rows = Vec::new();
-        for (index, direction) in DIRECTIONS.into_iter().enumerate() {
+        for (&id, direction) in self.world.directions.iter().zip(self.world.direction_names()) {
             let word = self.world.declarations().find_map(|declaration| match declaration {
                 Declaration::Words(WordRole::Direction(name), words) if name.text == direction => {
                     words.first()
@@ -235,9 +227,9 @@ impl<'w> Lowerer<'w> {
                 _ => None,
             });
             let text = self.string(word.map_or(direction, |word| &word.text), None);
-            rows.push([self.property_const(PropertyId::new(index)), text]);
+            rows.push([self.property_const(id), text]);
         }
         self.tally("exits_count", rows.len());
-        self.columns([("exit_prop", Type::Direction), ("exit_text", Type::Text)], 0, &rows);
+        self.columns(["exit_prop", "exit_text"], 0, &rows);
     }
 }

@@ -1,111 +1,139 @@
-//! The names that the compiler supplies: Z-machine operations, and the tables that it builds.
+//! The names in `supplied.prelude` that become code: Z-machine operations, and those with rules of
+//! their own. The declaration gives each one's parameters and the type of its result.
 
 use super::body::Body;
+use super::supplies::Supply;
 use super::types::{Type, Typed, known_number};
-use crate::arcturus::loader::Tier;
 use crate::arcturus::syntax::ast::{Arithmetic, Expr, ExprKind, Name};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Const, Op, Terminator, Test, Value};
+use crate::ir::{Op, Terminator, Test, Value};
 
-/// A story sees these, and every name that starts with `any_`. The rest serve Cosmos and granules.
-const PUBLIC: &str = "show new_line perform action_id parent_of object_count random read_key do_quit \
-    do_restart do_save do_restore do_save_undo do_restore_undo set_cursor set_style buffer_mode \
-    set_colour draw_image arc_mode peek_byte poke_byte peek_word poke_word desc_addr intro_addr \
-    appearance_addr tag_addr article_addr indefinite_addr exits_count exit_prop";
-
-/// The name, its parameters, the operation, and any operands that follow the arguments.
-const OPERATIONS: &[(&str, &str, Op, &[i16])] = &[
-    ("new_line", "", Op::NewLine, &[]),
-    ("print_char", "code", Op::PrintChar, &[]),
-    ("print_string", "string", Op::Print, &[]),
-    ("print_short_name", "obj", Op::PrintObj, &[]),
-    ("print_entry", "word", Op::PrintAddr, &[]),
-    ("read_text", "text, entries", Op::Read, &[]),
-    ("tokenise_text", "text, entries", Op::Tokenise, &[]),
-    ("read_key", "", Op::ReadChar, &[1]),
-    ("random", "n", Op::Random, &[]),
-    ("set_cursor", "row, column", Op::SetCursor, &[]),
-    ("set_style", "style", Op::SetTextStyle, &[]),
-    ("buffer_mode", "on", Op::BufferMode, &[]),
-    ("set_colour", "text, background", Op::SetColour, &[]),
-    ("select_window", "window", Op::SetWindow, &[]),
-    ("split_screen", "rows", Op::SplitWindow, &[]),
-    ("erase_screen", "window", Op::EraseWindow, &[]),
-    ("draw_image", "id, mode", Op::DrawImage, &[]),
-    ("do_save", "", Op::Save, &[]),
-    ("do_restore", "", Op::Restore, &[]),
-    ("do_save_undo", "", Op::SaveUndo, &[]),
-    ("do_restore_undo", "", Op::RestoreUndo, &[]),
-    ("peek_word", "address, index", Op::LoadW, &[]),
-    ("poke_word", "address, index, value", Op::StoreW, &[]),
-    ("copy_bytes", "source, target, count", Op::CopyTable, &[]),
-    ("find_word", "value, address, count", Op::ScanTable, &[]),
-    ("find_byte", "value, address, count", Op::ScanTable, &[1]),
-    ("first_child", "obj", Op::GetChild, &[]),
-    ("next_sibling", "obj", Op::GetSibling, &[]),
-    ("raw_property", "obj, property", Op::GetProp, &[]),
+/// The name, the operation, and any operands that follow the arguments.
+const OPERATIONS: &[(&str, Op, &[i16])] = &[
+    ("new_line", Op::NewLine, &[]),
+    ("print_char", Op::PrintChar, &[]),
+    ("print_string", Op::Print, &[]),
+    ("print_short_name", Op::PrintObj, &[]),
+    ("print_entry", Op::PrintAddr, &[]),
+    ("read_text", Op::Read, &[]),
+    ("tokenise_text", Op::Tokenise, &[]),
+    ("read_key", Op::ReadChar, &[1]),
+    ("random", Op::Random, &[]),
+    ("set_cursor", Op::SetCursor, &[]),
+    ("set_style", Op::SetTextStyle, &[]),
+    ("buffer_mode", Op::BufferMode, &[]),
+    ("set_colour", Op::SetColour, &[]),
+    ("select_window", Op::SetWindow, &[]),
+    ("split_screen", Op::SplitWindow, &[]),
+    ("erase_screen", Op::EraseWindow, &[]),
+    ("do_save", Op::Save, &[]),
+    ("do_restore", Op::Restore, &[]),
+    ("do_save_undo", Op::SaveUndo, &[]),
+    ("do_restore_undo", Op::RestoreUndo, &[]),
+    ("peek_word", Op::LoadW, &[]),
+    ("poke_word", Op::StoreW, &[]),
+    ("copy_bytes", Op::CopyTable, &[]),
+    ("find_word", Op::ScanTable, &[]),
+    ("find_byte", Op::ScanTable, &[1]),
+    ("first_child", Op::GetChild, &[]),
+    ("next_sibling", Op::GetSibling, &[]),
+    ("raw_property", Op::GetProp, &[]),
+    ("run", Op::Call, &[]),
 ];
 
-/// Those that need code of their own, with their parameters.
-const SPECIAL: &[(&str, &str)] = &[
-    ("show", "value"),
-    ("action_id", "\"action\""),
-    ("word", "\"word\""),
-    ("replaced", "\"block\""),
-    ("show_game_text", "\"part\""),
-    ("print_spaces", "count"),
-    ("parent_of", "obj"),
-    ("as_object", "value"),
-    ("as_word", "value"),
-    ("has_bits", "value, mask"),
-    ("is_string", "text"),
-    ("peek_byte", "address"),
-    ("poke_byte", "address, value"),
-    ("clear_bytes", "address, count"),
-    ("find_owner", "obj, cell, count"),
-    ("do_quit", ""),
-    ("do_restart", ""),
+/// Gets as many arguments as the declaration has parameters, and gives the result if there is one.
+type Special = for<'w> fn(&mut Body<'_, 'w>, &'w [Expr]) -> Option<Value>;
+
+const SPECIAL: &[(&str, Special)] = &[
+    ("show", |body, arguments| {
+        body.print(&arguments[0], false);
+        None
+    }),
+    ("perform", |body, arguments| Some(body.perform(&arguments[0], &arguments[1..]).value)),
+    ("action_id", |body, arguments| Some(body.action(&arguments[0]).value)),
+    ("word", |body, arguments| {
+        let spelling = body.literal(&arguments[0])?;
+        Some(body.lowerer.word(&spelling.text).into())
+    }),
+    ("replaced", |body, arguments| {
+        let block = body.literal(&arguments[0])?;
+        Some(Value::int(body.world.is_replaced(&block.text).into()))
+    }),
+    ("show_game_text", |body, arguments| body.show_game_text(&arguments[0])),
+    ("print_spaces", |body, arguments| {
+        let count = known_number(body.lowerer.evaluate(&arguments[0]).value)?;
+        body.print_literal(&" ".repeat(count.clamp(0, 255) as usize));
+        None
+    }),
+    ("draw_image", |body, arguments| {
+        let operands = body.values(arguments);
+        if body.world.is_authored(arguments[0].span) {
+            body.lowerer.picture(&arguments[0], "`draw_image`", 0);
+        }
+        body.code.run(Op::DrawImage, &operands);
+        None
+    }),
+    ("parent_of", |body, arguments| {
+        let object = body.object(&arguments[0]);
+        Some(body.read_object(Op::GetParent, &object, &[], arguments[0].span))
+    }),
+    ("as_object", |body, arguments| Some(body.value(&arguments[0]).value)),
+    ("as_word", |body, arguments| Some(body.value(&arguments[0]).value)),
+    ("has_bits", |body, arguments| Some(body.test(Test::HasBits, arguments))),
+    ("is_string", |body, arguments| Some(body.test(Test::IsString, arguments))),
+    ("peek_byte", |body, arguments| {
+        let operands = body.byte_address(&arguments[0]);
+        Some(body.code.value(Op::LoadB, &operands))
+    }),
+    ("poke_byte", |body, arguments| {
+        let [base, offset] = body.byte_address(&arguments[0]).map(|part| body.snapshot(part));
+        let value = body.value(&arguments[1]).value;
+        body.code.run(Op::StoreB, &[base, offset, value]);
+        None
+    }),
+    ("clear_bytes", |body, arguments| {
+        let operands = body.values(arguments);
+        body.code.run(Op::CopyTable, &[operands[0], Value::int(0), operands[1]]);
+        None
+    }),
+    ("find_owner", |body, arguments| {
+        let operands = body.values(arguments);
+        let Supply::Column(owners) = *body.lowerer.supplies.get("cell_owner")? else { return None };
+        Some(owners.scan(&mut body.code, operands[0], operands[1], operands[2]))
+    }),
+    ("do_quit", |body, _| {
+        body.end(Terminator::Quit);
+        None
+    }),
+    ("do_restart", |body, _| {
+        body.end(Terminator::Restart);
+        None
+    }),
 ];
 
-pub fn public_names<'a>() -> impl Iterator<Item = &'a str> {
-    PUBLIC.split_whitespace()
+pub fn names() -> impl Iterator<Item = &'static str> {
+    OPERATIONS.iter().map(|entry| entry.0).chain(SPECIAL.iter().map(|entry| entry.0))
 }
 
 impl<'w> Body<'_, 'w> {
-    /// Lowers a use of an intrinsic, or gives `None` if `name` is none.
+    /// Lowers a use of a name that the compiler supplies, or gives `None` if `name` is none.
     pub fn intrinsic(&mut self, name: &'w Name, arguments: &'w [Expr]) -> Option<Typed> {
-        let text = name.text.as_str();
-        let is_public = text.starts_with("any_") || public_names().any(|public| public == text);
-        if self.world.tier(name.span) == Tier::Story && !is_public {
-            return None;
+        let (declared, text) = (self.world.lookup_supplied(name)?, name.text.as_str());
+        let (wanted, given) = (declared.params.len(), arguments.len());
+        if given < wanted || (given > wanted && !declared.takes_more) {
+            return Some(self.wrong_count(name, &declared.params, given));
         }
-        match text {
-            "perform" => return Some(self.perform(name, arguments)),
-            "run" if !arguments.is_empty() => {
-                return Some(self.operation(Op::Call, arguments, &[]));
-            }
-            _ => {}
-        }
-        let operation = OPERATIONS.iter().find(|entry| entry.0 == text);
-        let special = SPECIAL.iter().find(|entry| entry.0 == text);
-        let lowerer = &self.lowerer;
-        let params = match (operation, special) {
-            (Some(&(_, params, ..)), _) | (_, Some(&(_, params))) => params,
-            _ if lowerer.constants.contains_key(text) || lowerer.rule_sets.contains_key(text) => "",
-            _ if lowerer.columns.contains_key(text) => "index",
-            _ if lowerer.object_fields.contains_key(text) => "obj",
-            _ if lowerer.word_fields.contains_key(text) => "word",
-            _ => return None,
+        let value = if let Some(&(_, op, more)) = OPERATIONS.iter().find(|entry| entry.0 == text) {
+            self.operation(op, arguments, more, declared.result.is_some())
+        } else if let Some((_, special)) = SPECIAL.iter().find(|entry| entry.0 == text) {
+            special(self, arguments)
+        } else {
+            let operands = self.operands(&arguments.iter().collect::<Vec<_>>());
+            Some(self.read_supplied(text, &operands, name.span))
         };
-        let wanted = params.split_terminator(',').count();
-        Some(match operation {
-            _ if arguments.len() != wanted => {
-                self.wrong_count(name, params, wanted, arguments.len())
-            }
-            Some(&(_, _, op, more)) => self.operation(op, arguments, more),
-            None if special.is_some() => self.special(text, arguments),
-            None => self.compiled_fact(text, arguments),
-        })
+        // What a statement gives when it is used as a value is no constant.
+        let value = value.unwrap_or_else(|| self.code.value(Op::Copy, &[Value::int(0)]));
+        Some(Typed::inferred(value, declared.result.map_or(Type::Void, Type::written)))
     }
 
     fn values(&mut self, arguments: &'w [Expr]) -> Vec<Value> {
@@ -113,117 +141,25 @@ impl<'w> Body<'_, 'w> {
         operands.iter().map(|operand| operand.value).collect()
     }
 
-    fn operation(&mut self, op: Op, arguments: &'w [Expr], more: &[i16]) -> Typed {
+    fn operation(
+        &mut self,
+        op: Op,
+        arguments: &'w [Expr],
+        more: &[i16],
+        stores: bool,
+    ) -> Option<Value> {
         let mut operands = self.values(arguments);
         operands.extend(more.iter().copied().map(Value::int));
-        if op == Op::DrawImage && self.world.is_authored(arguments[0].span) {
-            self.lowerer.picture(&arguments[0], "`draw_image`", 0);
-        }
-        if matches!(op, Op::GetChild | Op::GetSibling) {
-            return Typed::inferred(self.code.value(op, &operands), Type::Object);
-        }
-        let gives_value = matches!(
-            op,
-            Op::Call
-                | Op::ReadChar
-                | Op::Random
-                | Op::Save
-                | Op::Restore
-                | Op::SaveUndo
-                | Op::RestoreUndo
-                | Op::LoadW
-                | Op::ScanTable
-                | Op::GetProp
-        );
-        if gives_value {
-            let ty =
-                if matches!(op, Op::Random | Op::ReadChar) { Type::Number } else { Type::Unknown };
-            return Typed::inferred(self.code.value(op, &operands), ty);
+        if stores {
+            return Some(self.code.value(op, &operands));
         }
         self.code.run(op, &operands);
-        self.no_value()
+        None
     }
 
-    /// What a statement gives when it is used as a value. It is no constant.
-    fn no_value(&mut self) -> Typed {
-        Typed::inferred(self.code.value(Op::Copy, &[Value::int(0)]), Type::Void)
-    }
-
-    fn compiled_fact(&mut self, name: &str, arguments: &'w [Expr]) -> Typed {
-        if let Some(constant) = self.lowerer.constants.get(name) {
-            return *constant;
-        }
-        if let Some(&rules) = self.lowerer.rule_sets.get(name) {
-            let action = self.library_value("action").value;
-            return match rules.read(&mut self.code, action) {
-                none @ Value::Const(Const::Int(0)) => Typed::inferred(none, Type::Bool),
-                routine => Typed::inferred(self.code.value(Op::Call, &[routine]), Type::Bool),
-            };
-        }
-        let (argument, span) = (self.value(&arguments[0]), arguments[0].span);
-        if let Some(&(column, ty)) = self.lowerer.columns.get(name) {
-            Typed::inferred(column.read(&mut self.code, argument.value), ty)
-        } else if let Some(&(property, ty)) = self.lowerer.object_fields.get(name) {
-            let value =
-                self.read_object(Op::GetProp, &argument, &[Const::Property(property).into()], span);
-            Typed::inferred(value, ty)
-        } else {
-            let (op, index) = self.lowerer.word_fields[name];
-            Typed::inferred(self.code.value(op, &[argument.value, Value::int(index)]), Type::Number)
-        }
-    }
-
-    fn special(&mut self, name: &str, arguments: &'w [Expr]) -> Typed {
-        match (name, arguments) {
-            ("show", [value]) => self.print(value, false),
-            ("action_id", [action]) => return self.action(action),
-            ("word" | "replaced" | "show_game_text", [literal]) => {
-                return self.about_string(name, literal);
-            }
-            ("print_spaces", [count]) => {
-                let count = known_number(self.lowerer.evaluate(count).value).unwrap_or(0);
-                self.print_literal(&" ".repeat(count.clamp(0, 255) as usize));
-            }
-            ("parent_of", [object]) => {
-                let (span, object) = (object.span, self.object(object));
-                return Typed::inferred(
-                    self.read_object(Op::GetParent, &object, &[], span),
-                    Type::Object,
-                );
-            }
-            ("as_object" | "as_word", [value]) => {
-                let ty = if name == "as_word" { Type::Word } else { Type::Object };
-                return Typed::inferred(self.value(value).value, ty);
-            }
-            ("has_bits" | "is_string", _) => {
-                let test = if name == "has_bits" { Test::HasBits } else { Test::IsString };
-                let operands = self.values(arguments);
-                return self
-                    .truth(|body, then, otherwise| body.branch(test, &operands, then, otherwise));
-            }
-            ("peek_byte", [address]) => {
-                let operands = self.byte_address(address);
-                return Typed::inferred(self.code.value(Op::LoadB, &operands), Type::Number);
-            }
-            ("poke_byte", [address, value]) => {
-                let [base, offset] = self.byte_address(address).map(|part| self.snapshot(part));
-                let value = self.value(value).value;
-                self.code.run(Op::StoreB, &[base, offset, value]);
-            }
-            ("clear_bytes", _) => {
-                let operands = self.values(arguments);
-                self.code.run(Op::CopyTable, &[operands[0], Value::int(0), operands[1]]);
-            }
-            ("find_owner", _) => {
-                let (operands, (owners, _)) =
-                    (self.values(arguments), self.lowerer.columns["cell_owner"]);
-                let found = owners.scan(&mut self.code, operands[0], operands[1], operands[2]);
-                return Typed::inferred(found, Type::Number);
-            }
-            ("do_quit", _) => self.end(Terminator::Quit),
-            _ => self.end(Terminator::Restart),
-        }
-        self.no_value()
+    fn test(&mut self, test: Test, arguments: &'w [Expr]) -> Value {
+        let operands = self.values(arguments);
+        self.truth(|body, then, otherwise| body.branch(test, &operands, then, otherwise)).value
     }
 
     /// `loadb` and `storeb` add two operands themselves.
@@ -244,19 +180,16 @@ impl<'w> Body<'_, 'w> {
         text.map(|text| Name { text: text.to_owned(), span: expr.span })
     }
 
-    fn about_string(&mut self, intrinsic: &str, literal: &'w Expr) -> Typed {
-        let Some(Name { text, .. }) = self.literal(literal) else { return Typed::unknown() };
+    fn show_game_text(&mut self, part: &'w Expr) -> Option<Value> {
         let game = &self.world.game;
-        let part = match (intrinsic, text.as_str()) {
-            ("word", _) => return Typed::inferred(self.lowerer.word(&text), Type::Word),
-            ("replaced", _) => return Typed::truth(self.world.is_replaced(&text)),
-            (_, "title") => game.title,
-            (_, "headline") => game.headline,
+        let text = match self.literal(part)?.text.as_str() {
+            "title" => game.title,
+            "headline" => game.headline,
             _ => game.author,
         };
         self.call_library("pay_break", &[]);
-        self.print_literal(part.unwrap_or_default());
-        self.no_value()
+        self.print_literal(text?);
+        None
     }
 
     fn action(&mut self, literal: &'w Expr) -> Typed {
@@ -272,12 +205,11 @@ impl<'w> Body<'_, 'w> {
         }
     }
 
-    fn perform(&mut self, name: &Name, arguments: &'w [Expr]) -> Typed {
-        let Some((action, rest)) = arguments.split_first().filter(|(_, rest)| rest.len() <= 2)
-        else {
+    fn perform(&mut self, action: &'w Expr, rest: &'w [Expr]) -> Typed {
+        if let Some(extra) = rest.get(2) {
             let message = "`perform` takes an action and at most two objects";
-            return self.fail(name.span, message, "write `perform(\"take\", lamp)`");
-        };
+            return self.fail(extra.span, message, "write `perform(\"take\", lamp)`");
+        }
         let is_go = self.world.literal(action).plain_text() == Some("go");
         let action = self.action(action);
         let none = Typed::inferred(Value::int(0), Type::Object);

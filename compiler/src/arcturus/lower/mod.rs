@@ -10,6 +10,7 @@ mod calls;
 mod columns;
 mod conditions;
 mod control;
+mod copies;
 mod data;
 mod dispatch;
 mod facts;
@@ -22,6 +23,7 @@ mod printing;
 mod queries;
 mod roles;
 mod statements;
+mod supplies;
 mod texts;
 mod types;
 mod values;
@@ -33,8 +35,8 @@ use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use arcc_zmachine::info::Pictures;
 
 use self::body::Job;
-use self::columns::Column;
 pub use self::facts::{Award, Facts};
+use self::supplies::Supply;
 use self::types::{Type, Typed};
 use super::world::{BlockId, DataId, HandlerId, KindId, Owner, PropertyId, Symbol, World};
 use crate::diagnostic::Diagnostic;
@@ -81,7 +83,7 @@ struct Lowerer<'w> {
     lists: HashMap<Vec<Const>, Const>,
     /// `None` while a value is being worked out, to catch one that depends on itself.
     data: HashMap<DataId, Option<Typed>>,
-    /// One routine for each set of argument types with which an author's block is called.
+    /// One routine for each set of argument types with which a block is called.
     instances: HashMap<BlockId, Vec<(Vec<Type>, RoutineId)>>,
     results: HashMap<RoutineId, Type>,
     handlers: HashMap<HandlerId, RoutineId>,
@@ -89,11 +91,7 @@ struct Lowerer<'w> {
     shared: HashMap<Span, Const>,
 
     /// What the compiler works out for the library, by the name under which Cosmos reads it.
-    constants: HashMap<&'static str, Typed>,
-    columns: HashMap<&'static str, (Column, Type)>,
-    object_fields: HashMap<&'static str, (ir::PropertyId, Type)>,
-    rule_sets: HashMap<&'static str, Column>,
-    word_fields: HashMap<&'static str, (ir::Op, i16)>,
+    supplies: HashMap<&'static str, Supply>,
 
     first_topics: HashMap<ObjectId, usize>,
     pictures: Vec<(u16, String)>,
@@ -143,11 +141,7 @@ impl<'w> Lowerer<'w> {
             results: HashMap::new(),
             handlers: HashMap::new(),
             shared: HashMap::new(),
-            constants: HashMap::new(),
-            columns: HashMap::new(),
-            object_fields: HashMap::new(),
-            rule_sets: HashMap::new(),
-            word_fields: HashMap::new(),
+            supplies: HashMap::new(),
             first_topics: HashMap::new(),
             pictures: Vec::new(),
             properties_read: HashSet::new(),
@@ -168,6 +162,8 @@ impl<'w> Lowerer<'w> {
         }
         self.run_jobs();
         self.check_the_rest();
+        self.check_supplies();
+        self.merge_copies();
         let pictures = self.picture_info();
         let max_score = self.total_points();
         let Self { program, facts, diagnostics, .. } = self;

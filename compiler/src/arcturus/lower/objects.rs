@@ -6,7 +6,8 @@ use arcc_zmachine::info::RoutineRole;
 
 use super::body::Job;
 use super::columns::table;
-use super::types::{Type, count};
+use super::supplies::Supply;
+use super::types::count;
 use super::{Lowerer, Storage};
 use crate::arcturus::syntax::ast::{self, PropertyValue};
 use crate::arcturus::world::{BlockId, Owner, PropertyId, PropertyType, Setting, Symbol};
@@ -43,7 +44,7 @@ impl<'w> Lowerer<'w> {
         }
         for (field, property) in PLAIN_FIELDS {
             if let Storage::Property(property) = self.storage[world.standard(property)] {
-                self.object_fields.insert(field, (property, Type::Number));
+                self.supply(field, Supply::Field(property));
             }
         }
         if self.facts.uses_backstage || world.objects.values().any(|object| object.backstage) {
@@ -108,7 +109,7 @@ impl<'w> Lowerer<'w> {
                 self.program.objects[object].properties.push((property, vec![Datum::Word(value)]));
             }
         }
-        self.object_fields.insert(name, (property, Type::Number));
+        self.supply(name, Supply::Field(property));
         property
     }
 

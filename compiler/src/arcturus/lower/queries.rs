@@ -4,7 +4,8 @@
 use arcc_zmachine::info::Pictures;
 
 use super::Lowerer;
-use super::types::{Type, Typed, count, known_number};
+use super::supplies::Supply;
+use super::types::known_number;
 use crate::arcturus::syntax::ast::{Declaration, Expr, ExprKind, WordRole};
 use crate::arcturus::world::{Owner, Shape, Trigger};
 use crate::diagnostic::Diagnostic;
@@ -14,18 +15,6 @@ use crate::ir::{Const, ObjectId, Value};
 const AUTOMATIC_POINTS: i32 = 5;
 
 impl<'w> Lowerer<'w> {
-    pub(super) fn constant(&mut self, name: &'static str, value: Const, ty: Type) {
-        self.constants.insert(name, Typed::inferred(value, ty));
-    }
-
-    pub(super) fn flag(&mut self, name: &'static str, value: bool) {
-        self.constant(name, Const::Int(value.into()), Type::Bool);
-    }
-
-    pub(super) fn tally(&mut self, name: &'static str, value: usize) {
-        self.constant(name, count(value), Type::Number);
-    }
-
     pub(super) fn answer_queries(&mut self) {
         let world = self.world;
         self.tally("object_count", world.objects.len());
@@ -33,7 +22,7 @@ impl<'w> Lowerer<'w> {
         self.tally("award_count", self.facts.awards.len());
         self.tally("timer_count", self.facts.timers.len());
         for (name, object) in [("start_room", world.game.start), ("backstage", self.backstage)] {
-            self.constant(name, object.map_or(Const::Int(0), Const::Object), Type::Object);
+            self.constant(name, object.map_or(Const::Int(0), Const::Object));
         }
         self.world_features();
         self.code_features();
@@ -158,7 +147,7 @@ impl<'w> Lowerer<'w> {
         ];
         for (name, text) in texts {
             let string = self.string(&text, None);
-            self.constant(name, string, Type::Text);
+            self.constant(name, string);
         }
     }
 
@@ -173,7 +162,7 @@ impl<'w> Lowerer<'w> {
             let message = format!("the points add up to {total}, and a score holds at most 32767");
             self.diagnostics.push(Diagnostic::error(None, message));
         }
-        self.constant("total_points", Const::Int(total as i16), Type::Number);
+        self.constant("total_points", Const::Int(total as i16));
         let (scored, awards) = (self.ever_set("scored"), !self.facts.awards.is_empty());
         self.flag("any_scored", scored);
         self.flag("any_awards", awards);
@@ -194,12 +183,12 @@ impl<'w> Lowerer<'w> {
                 }
             }
         }
-        self.constant("arc_mode", Const::Int(mode), Type::Number);
+        self.constant("arc_mode", Const::Int(mode));
         let dark =
             world.setting_constant("arc_image_dark").and_then(|id| world.data[id].value.as_ref());
         let dark_image =
             dark.map_or(Const::Int(0), |id| self.required_picture(id, "arc_image_dark"));
-        self.constant("dark_image", dark_image, Type::Number);
+        self.constant("dark_image", dark_image);
         self.flag("any_images", dark.is_some() || self.any_declares("arc_image"));
     }
 
@@ -233,7 +222,7 @@ impl<'w> Lowerer<'w> {
         let mut uses = std::mem::take(&mut self.pictures);
         uses.sort();
         uses.dedup();
-        let mode = known_number(self.constants.get("arc_mode")?.value)? as u8;
-        (!uses.is_empty()).then_some(Pictures { mode, uses })
+        let Supply::Constant(Const::Int(mode)) = self.supplies["arc_mode"] else { return None };
+        (!uses.is_empty()).then_some(Pictures { mode: mode as u8, uses })
     }
 }

@@ -9,7 +9,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::Lowerer;
 use super::columns::table;
 use super::features::grains;
-use super::types::{Type, count};
+use super::supplies::Supply;
+use super::types::count;
 use super::vocabulary::{Meaning, Vocabulary};
 use crate::arcturus::loader::Tier;
 use crate::arcturus::syntax::ast::{GrammarLine, GrammarToken};
@@ -128,8 +129,8 @@ impl Lowerer<'_> {
         fields.sort_by_key(|(wide, ..)| !wide);
         let mut offset = ENCODED_TEXT_BYTES;
         for (wide, name, values) in fields {
-            self.word_fields
-                .insert(name, if wide { (Op::LoadW, offset / 2) } else { (Op::LoadB, offset) });
+            let (op, index) = if wide { (Op::LoadW, offset / 2) } else { (Op::LoadB, offset) };
+            self.supply(name, Supply::WordField(op, index));
             offset += 1 + i16::from(wide);
             for (word, value) in values {
                 let datum =
@@ -155,7 +156,7 @@ impl Lowerer<'_> {
             };
             shapes.push((verb.action.index(), shape));
         }
-        self.column("verb_lines", Type::Number, FIRST_POSITIONAL, tables);
+        self.column("verb_lines", FIRST_POSITIONAL, tables);
         shapes
     }
 
@@ -208,28 +209,18 @@ impl Lowerer<'_> {
         let each =
             |field: &dyn Fn(&Role) -> Option<Const>| roles.iter().map(field).collect::<Vec<_>>();
         let byte = |value: Option<u8>| value.map(|value| Const::Int(value.into()));
-        self.column(
-            "role_flags",
-            Type::Number,
-            0,
-            roles.iter().map(|role| Const::Int(role.flags)).collect(),
-        );
+        self.column("role_flags", 0, roles.iter().map(|role| Const::Int(role.flags)).collect());
         self.column(
             "role_action",
-            Type::Number,
             0,
             roles.iter().map(|role| count(role.verb.unwrap_or_default().0)).collect(),
         );
-        self.sparse_column(
-            "role_shape",
-            Type::Number,
-            each(&|role| role.verb.map(|(_, shape)| count(shape))),
-        );
-        self.sparse_column("role_particle", Type::Number, each(&|role| byte(role.particle)));
-        self.sparse_column("role_pronoun", Type::Number, each(&|role| byte(role.pronoun)));
+        self.sparse_column("role_shape", each(&|role| role.verb.map(|(_, shape)| count(shape))));
+        self.sparse_column("role_particle", each(&|role| byte(role.particle)));
+        self.sparse_column("role_pronoun", each(&|role| byte(role.pronoun)));
         let directions =
             each(&|role| role.direction.map(|direction| self.property_const(direction)));
-        self.sparse_column("role_direction", Type::Direction, directions);
+        self.sparse_column("role_direction", directions);
 
         // Longest first, and among equals the latest declaration.
         let mut phrases = vocabulary.phrases.clone();
@@ -238,12 +229,11 @@ impl Lowerer<'_> {
         self.tally("verb_phrase_count", phrases.len());
         self.column(
             "verb_phrase_role",
-            Type::Number,
             0,
             phrases.iter().map(|(_, verb)| count(number(verb_role(*verb)))).collect(),
         );
         let lists = phrases.into_iter().map(|(words, _)| self.list("verb phrase", words)).collect();
-        self.column("verb_phrase", Type::Number, 0, lists);
+        self.column("verb_phrase", 0, lists);
         of_words.into_iter().map(|(word, role)| (word, number(role))).collect()
     }
 
@@ -307,13 +297,8 @@ impl Lowerer<'_> {
         for (word, owners) in crowds {
             heads.entry(word).and_modify(|head| *head = cells.crowd(&owners, *head));
         }
-        self.column("cell_owner", Type::Object, 1, cells.rows.iter().map(|cell| cell.0).collect());
-        self.column(
-            "cell_next",
-            Type::Number,
-            1,
-            cells.rows.iter().map(|cell| count(cell.1)).collect(),
-        );
+        self.column("cell_owner", 1, cells.rows.iter().map(|cell| cell.0).collect());
+        self.column("cell_next", 1, cells.rows.iter().map(|cell| count(cell.1)).collect());
         heads
     }
 
@@ -338,7 +323,7 @@ impl Lowerer<'_> {
                 }
             }
         }
-        self.sparse_column("action_word", Type::Word, words);
+        self.sparse_column("action_word", words);
     }
 }
 

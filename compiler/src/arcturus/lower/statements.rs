@@ -7,7 +7,7 @@ use crate::arcturus::syntax::ast::{Arithmetic, Expr, ExprKind, Name, SayStyle};
 use crate::arcturus::syntax::ast::{Statement, StatementKind};
 use crate::arcturus::world::{Owner, Symbol};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{ObjectId, Op, Terminator, Value};
+use crate::ir::{ObjectId, Terminator, Value};
 use crate::source::Span;
 
 const PRINTS_INLINE: [&str; 3] = ["show", "show_char", "print_name"];
@@ -238,10 +238,8 @@ impl<'w> Body<'_, 'w> {
                 Ok(Typed::firm(count(self.lowerer.first_topics[&person] + index), Type::Number))
             }
             [(Owner::Kind(_), index)] => {
-                let (this, field) = (self.this(), self.lowerer.object_fields["first_topic"].0);
-                let first = self
-                    .code
-                    .value(Op::GetProp, &[this.value, crate::ir::Const::Property(field).into()]);
+                let this = self.this();
+                let first = self.read_supplied("first_topic", &[this], topic.span);
                 let operands =
                     [Typed::inferred(first, Type::Number), Typed::firm(count(index), Type::Number)];
                 Ok(self.arithmetic(Arithmetic::Add, operands, topic.span))

@@ -53,8 +53,8 @@ impl<'w> Lowerer<'w> {
         self.tally("spelling_count", spellings.len());
         let (texts, words) =
             spellings.iter().map(|text| (self.string(text, None), self.word(text))).unzip();
-        self.column("spelling_text", Type::Text, 0, texts);
-        self.column("spelling_word", Type::Word, 0, words);
+        self.column("spelling_text", 0, texts);
+        self.column("spelling_word", 0, words);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Static types. Every value is 16 bits; its type decides only how it prints and what is an error.
 
+use crate::arcturus::syntax::ast::TypeName;
 use crate::arcturus::world::{PropertyId, PropertyType};
 use crate::ir::{Const, ObjectId, Value};
 
@@ -25,6 +26,18 @@ pub enum Type {
 }
 
 impl Type {
+    pub fn written(name: TypeName) -> Self {
+        match name {
+            TypeName::Object => Self::Object,
+            TypeName::Number | TypeName::Action => Self::Number,
+            TypeName::Boolean => Self::Bool,
+            TypeName::Text => Self::Text,
+            TypeName::Direction => Self::Direction,
+            TypeName::Word => Self::Word,
+            TypeName::Any => Self::Unknown,
+        }
+    }
+
     pub fn of_property(id: PropertyId, ty: PropertyType) -> Self {
         match ty {
             PropertyType::Bool => Self::Bool,

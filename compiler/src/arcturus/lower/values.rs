@@ -5,7 +5,7 @@ use super::body::Body;
 use super::types::{Type, Typed, known_number};
 use crate::arcturus::habits;
 use crate::arcturus::syntax::ast::{Arithmetic, Expr, ExprKind, Name};
-use crate::arcturus::world::{DIRECTIONS, Owner, PropertyId, PropertyType, Symbol, World};
+use crate::arcturus::world::{Owner, PropertyId, PropertyType, Symbol};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Const, Op, Value, Var};
 use crate::source::Span;
@@ -30,7 +30,7 @@ impl<'w> Body<'_, 'w> {
             ExprKind::Dot(object, name) => {
                 let value = self.read_property(expr, object, name);
                 if value.ty == Type::Text {
-                    self.lowerer.facts.copied_texts.extend(self.world.property(&name.text));
+                    self.lowerer.facts.copied_texts.extend(self.world.property(name));
                 }
                 value
             }
@@ -102,7 +102,7 @@ impl<'w> Body<'_, 'w> {
         }
         let near = self.world.lookup_near(name);
         if near.is_none() {
-            if let Some(direction) = World::direction(&name.text) {
+            if let Some(direction) = self.world.direction(&name.text) {
                 return self.direction(direction);
             }
             if let Some(result) = self.intrinsic(name, &[]) {
@@ -197,7 +197,7 @@ impl<'w> Body<'_, 'w> {
     pub fn unknown_name(&mut self, name: &Name) -> Typed {
         let text = name.text.as_str();
         let mut fault = Diagnostic::error(name.span, format!("`{text}` is not declared"));
-        let property = self.world.property(text).map(|id| self.world.properties[id].ty);
+        let property = self.world.property(name).map(|id| self.world.properties[id].ty);
         fault = match (property, habits::name(text)) {
             (Some(PropertyType::Bool), _) => {
                 fault.hint(format!("`{text}` is a property; test it on an object: `x is {text}`"))
@@ -209,16 +209,18 @@ impl<'w> Body<'_, 'w> {
             _ if self.lowerer.diagnostics.len() > crate::MAX_DIAGNOSTICS => fault,
             _ => {
                 let mut names = self.world.visible_names(name.span, |_| true);
-                names.extend(self.locals.names().chain(DIRECTIONS));
+                names.extend(self.locals.names());
                 names.extend(self.world.properties.values().map(|property| property.name.as_str()));
-                fault.suggest(text, names.into_iter().chain(super::intrinsics::public_names()))
+                let public = self.world.supplied.values().filter(|supplied| !supplied.private);
+                names.extend(public.map(|supplied| supplied.name.text.as_str()));
+                fault.suggest(text, names)
             }
         };
         self.report(fault)
     }
 
     pub fn known_property(&mut self, name: &Name) -> Option<PropertyId> {
-        let property = self.world.property(&name.text);
+        let property = self.world.property(name);
         if property.is_none() {
             let message = format!("no object declares a property `{}`", name.text);
             let names = self.world.properties.values().map(|property| property.name.as_str());

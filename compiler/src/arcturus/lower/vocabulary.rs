@@ -7,9 +7,9 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::Lowerer;
 use super::features::grains;
-use super::types::{Type, count};
+use super::types::count;
 use crate::arcturus::syntax::ast::{Declaration, GrammarToken, Name, WordRole};
-use crate::arcturus::world::{Owner, PropertyId, World};
+use crate::arcturus::world::{Owner, PropertyId};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Const, ObjectId, Word, WordId};
 use crate::source::Span;
@@ -150,22 +150,22 @@ impl Lowerer<'_> {
         let titles: BTreeSet<_> = titles.map(|title| self.word(title)).collect();
         self.flag("any_titles", !titles.is_empty());
         let titles = self.list("titles", titles.into_iter().collect());
-        self.constant("titles", titles, Type::Number);
+        self.constant("titles", titles);
     }
 
     fn function_words(&mut self, vocabulary: &mut Vocabulary) {
         for declaration in self.world.declarations() {
             let Declaration::Words(role, words) = declaration else { continue };
             let meaning = match role {
-                WordRole::Direction(name) => match World::direction(&name.text) {
+                WordRole::Direction(name) => match self.world.direction(&name.text) {
                     Some(direction) => Meaning::Direction(direction),
                     None => {
                         let fault = Diagnostic::error(
                             name.span,
-                            format!("`{}` is not one of the twelve directions", name.text),
+                            format!("`{}` is not a direction", name.text),
                         );
                         self.diagnostics
-                            .push(fault.suggest(&name.text, crate::arcturus::world::DIRECTIONS));
+                            .push(fault.suggest(&name.text, self.world.direction_names()));
                         continue;
                     }
                 },

@@ -6,9 +6,8 @@ use super::code::{self, Body};
 use super::reach::{Fact, Reach};
 use crate::arcturus::lower::Facts;
 use crate::arcturus::syntax::ast::{Name, StatementKind};
-use crate::arcturus::world::{DIRECTIONS, Handler, Operand, Owner, PropertyId, Trigger, World};
+use crate::arcturus::world::{Handler, Operand, Owner, Trigger, World};
 use crate::diagnostic::Diagnostic;
-use crate::ids::Id;
 use crate::ir::ObjectId;
 
 struct Adviser<'w> {
@@ -132,7 +131,7 @@ impl<'w> Adviser<'w> {
     /// A room with no text and no exit, which keeps things offstage.
     fn is_store(&self, room: ObjectId) -> bool {
         let world = self.world;
-        let exits = (0..DIRECTIONS.len()).map(PropertyId::new);
+        let exits = world.directions.iter().copied();
         let is_fetched = |id| self.open.has(Fact::Placed(id)) || self.open.has(Fact::Brought(id));
         let mut contents = world.objects.ids().filter(|&id| world.objects[id].parent == Some(room));
         (exits.chain([world.standard("desc")]))

@@ -4,8 +4,7 @@ use arcc_zmachine::survey::{Atlas, Door, Exit, Room};
 
 use super::code::{self, Body, Source};
 use crate::arcturus::syntax::ast::{Expr, ExprKind, PropertyValue, Statement, StatementKind};
-use crate::arcturus::world::{DIRECTIONS, Operand, Owner, PropertyId, Setting, World};
-use crate::ids::Id;
+use crate::arcturus::world::{Operand, Owner, PropertyId, Setting, World};
 use crate::ir::ObjectId;
 use crate::survey::number;
 
@@ -43,7 +42,7 @@ impl<'w> Surveyor<'w> {
             start: world.game.start == Some(id),
             dark: !world.starts_with(id, world.standard("lit")),
         });
-        for direction in (0..DIRECTIONS.len()).map(PropertyId::new) {
+        for &direction in &world.directions {
             let Some((_, Setting::Value(exit))) = world.setting(Owner::Object(id), direction)
             else {
                 continue;
@@ -71,7 +70,7 @@ impl<'w> Surveyor<'w> {
     fn changed_exit(&mut self, statement: &'w Statement, selves: &[ObjectId]) {
         if let StatementKind::Change(Expr { kind: ExprKind::Dot(room, name), .. }, to) =
             &statement.kind
-            && let Some(direction) = World::direction(&name.text)
+            && let Some(direction) = self.world.direction(&name.text)
         {
             let rooms: Vec<_> = match room.name().map(|name| name.text.as_str()) {
                 Some("self" | "here") => {
@@ -115,7 +114,7 @@ impl<'w> Surveyor<'w> {
         if let Some(to) =
             to.filter(|&to| [from, to].iter().all(|&id| world.objects[id].syntax.is_room))
         {
-            let direction = DIRECTIONS[direction.index()].to_owned();
+            let direction = world.properties[direction].name.clone();
             let (from, to) = (number(from), number(to));
             self.atlas.exits.push(Exit { from, to, direction, door, conditional });
         }

@@ -51,7 +51,7 @@ impl<'w> Reach<'w> {
     fn attribute(&self, subject: &'w Expr, attribute: &Expr) -> Option<bool> {
         let world = self.world;
         let name = attribute.name().filter(|name| world.lookup(name).is_none())?;
-        let id = world.property(&name.text)?;
+        let id = world.property(name)?;
         world.properties[id].span.filter(|&span| world.is_authored(span))?;
         let objects = self.objects(subject)?;
         [false, true].into_iter().find(|&truth| {

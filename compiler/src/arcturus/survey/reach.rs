@@ -172,7 +172,7 @@ impl<'w> Reach<'w> {
         }
         let runs = match body.source {
             Source::Block(block) => {
-                world.blocks[block].params.iter().for_each(|name| self.assign(name));
+                world.blocks[block].params.iter().for_each(|param| self.assign(&param.name));
                 self.has(Fact::Called(block))
                     || world.library(&world.blocks[block].name.text) == Some(Symbol::Block(block))
             }
@@ -228,7 +228,7 @@ impl<'w> Reach<'w> {
             }
             ExprKind::Dot(subject, property) => {
                 let property = world
-                    .property(&property.text)
+                    .property(property)
                     .filter(|&id| kept || id != world.standard("unseal_with"));
                 if let Some((objects, property)) = self.objects(subject).zip(property) {
                     objects.into_iter().for_each(|object| self.read(object, property));
@@ -294,7 +294,7 @@ impl<'w> Reach<'w> {
             | StatementKind::Return(Some(value)) => self.value(value, true),
             StatementKind::Step(name, _) => self.assign(name),
             StatementKind::Now(subject, attribute, value) => {
-                if let Some(attribute) = world.property(&attribute.text) {
+                if let Some(attribute) = world.property(attribute) {
                     self.note(subject, |object| Fact::Set(object, attribute, *value));
                 }
             }
@@ -351,7 +351,7 @@ impl<'w> Reach<'w> {
             ExprKind::Dot(subject, name) => {
                 for (id, truth) in self
                     .world
-                    .property(&name.text)
+                    .property(name)
                     .into_iter()
                     .flat_map(|id| truths.map(|truth| (id, truth)))
                 {

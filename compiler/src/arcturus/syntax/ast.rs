@@ -25,6 +25,60 @@ pub enum Declaration {
     Language(Name),
     Words(WordRole, Vec<Name>),
     Actions(Vec<Name>),
+    Supplied(Supplied),
+    Properties(Properties),
+}
+
+/// A type as it is written after a colon.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TypeName {
+    Object,
+    Number,
+    Boolean,
+    Text,
+    Direction,
+    Word,
+    Action,
+    Any,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PropertyType {
+    Bool,
+    Number,
+    Text,
+    Object,
+    /// The property is a direction. It holds an object, or a block that gives one.
+    Exit,
+    /// Holds a direction as its value.
+    Direction,
+    List,
+}
+
+/// `property fixed, scenery: boolean`.
+#[derive(Debug)]
+pub struct Properties {
+    pub names: Vec<Name>,
+    pub ty: PropertyType,
+    /// A story cannot have a property of its own by one of these names.
+    pub reserved: bool,
+}
+
+/// A name that the compiler supplies.
+#[derive(Debug)]
+pub struct Supplied {
+    pub name: Name,
+    pub private: bool,
+    pub params: Vec<Param>,
+    /// The parameters end in `...`.
+    pub takes_more: bool,
+    pub result: Option<TypeName>,
+}
+
+#[derive(Debug)]
+pub struct Param {
+    pub name: Name,
+    pub ty: Option<TypeName>,
 }
 
 #[derive(Debug)]
@@ -162,6 +216,7 @@ pub struct Data {
     pub sort: DataSort,
     pub name: Name,
     pub private: bool,
+    pub ty: Option<TypeName>,
     /// The first value, or a buffer's size in bytes.
     pub value: Option<Expr>,
 }
@@ -182,7 +237,7 @@ pub enum DataSort {
 pub struct Block {
     pub name: Name,
     pub private: bool,
-    pub params: Vec<Name>,
+    pub params: Vec<Param>,
     pub uses_self: bool,
     pub body: Vec<Statement>,
 }
@@ -306,6 +361,13 @@ pub struct Article {
     pub definite: bool,
     pub capital: bool,
     pub case: u8,
+}
+
+impl Param {
+    /// The names, as a call would list them.
+    pub fn list(params: &[Self]) -> String {
+        params.iter().map(|param| param.name.text.as_str()).collect::<Vec<_>>().join(", ")
+    }
 }
 
 impl Expr {

@@ -52,6 +52,7 @@ impl Parser<'_, '_> {
             "constant" => self.data(DataSort::Constant, private)?,
             "buffer" => self.data(DataSort::Buffer, private)?,
             "scratch" => self.data(DataSort::Scratch, private)?,
+            "supplied" if self.library => Declaration::Supplied(self.supplied(private)?),
             _ if private => {
                 let hint = "it applies to blocks, globals, constants and buffers";
                 return self.fail(opener.span, "this cannot be `private`", hint);
@@ -65,6 +66,8 @@ impl Parser<'_, '_> {
             "ranks" => {
                 return Ok(Declaration::Ranks(opener.span, self.body("titles", Self::rank)?));
             }
+            "property" => Declaration::Properties(self.properties(false)?),
+            "reserved" if self.eat("property") => Declaration::Properties(self.properties(true)?),
             "language" => Declaration::Language(self.plain_string("a language")?),
             "action" => Declaration::Actions(self.actions()?),
             word => match self.word_role(word)? {
@@ -187,13 +190,14 @@ impl Parser<'_, '_> {
 
     fn data(&mut self, sort: DataSort, private: bool) -> Parsed<Declaration> {
         let name = self.new_name("a name")?;
+        let ty = if sort == DataSort::Global { self.optional_type()? } else { None };
         let optional = matches!(sort, DataSort::Flag | DataSort::Counter);
         let mut value = None;
         if !(optional && self.at_line_end()) {
             self.expect("=")?;
             value = Some(self.expression()?);
         }
-        Ok(Declaration::Data(Data { sort, name, private, value }))
+        Ok(Declaration::Data(Data { sort, name, private, ty, value }))
     }
 
     fn block(&mut self, private: bool) -> Parsed<Block> {
@@ -201,7 +205,7 @@ impl Parser<'_, '_> {
         let mut params = Vec::new();
         if self.eat("(") {
             if !self.at(")") {
-                params = self.separated(&[","], |parser| parser.new_name("a parameter"))?;
+                params = self.separated(&[","], Self::param)?;
             }
             self.expect(")")?;
         }

@@ -31,7 +31,8 @@ pub enum Fragment<'s> {
     Code(Vec<Token<'s>>),
 }
 
-const PAIRS: [&str; 11] = ["++", "--", "<=", ">=", "==", "!=", "&&", "||", "+=", "-=", "/*"];
+const LONG_SYMBOLS: [&str; 12] =
+    ["...", "++", "--", "<=", ">=", "==", "!=", "&&", "||", "+=", "-=", "/*"];
 
 pub struct Lexer<'s, 'd> {
     pub(super) text: &'s str,
@@ -127,8 +128,8 @@ impl<'s, 'd> Lexer<'s, 'd> {
                 self.fault(message, "retype it as an ordinary space")
             }
             Some(c) => {
-                let pair = PAIRS.iter().any(|pair| self.rest().starts_with(pair));
-                self.at += if pair { 2 } else { c.len_utf8() };
+                let long = LONG_SYMBOLS.iter().find(|symbol| self.rest().starts_with(*symbol));
+                self.at += long.map_or(c.len_utf8(), |symbol| symbol.len());
                 Kind::Symbol(&self.text[start..self.at])
             }
         };

@@ -54,16 +54,16 @@ impl Parser<'_, '_> {
         Ok(words)
     }
 
+    pub fn property_name(&mut self) -> Parsed<Name> {
+        if self.at("in") { self.word("a property") } else { self.new_name("a property's name") }
+    }
+
     fn property(&mut self) -> Parsed<Property> {
         if let Some(hint) = habits::member(self.spelling(0)) {
             let message = format!("`{}` cannot start a line of an object's body", self.spelling(0));
             return self.fail(self.span(), message, hint);
         }
-        let name = if self.at("in") {
-            self.word("a property")?
-        } else {
-            self.new_name("a property's name")?
-        };
+        let name = self.property_name()?;
         if self.eat("block") {
             return Ok(Property { name, value: PropertyValue::Computed(self.statements()?) });
         }

@@ -6,6 +6,7 @@ mod declarations;
 mod expressions;
 mod lexer;
 mod members;
+mod signatures;
 mod statements;
 mod strings;
 

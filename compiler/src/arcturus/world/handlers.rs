@@ -196,13 +196,13 @@ impl<'a> World<'a> {
             }
             (Some(Symbol::Object(object)), _) => return Some(Operand::Object(object)),
             (Some(Symbol::Kind(kind)), _) => return Some(Operand::Kind(kind)),
-            _ => match Self::direction(&name.text) {
+            _ => match self.direction(&name.text) {
                 Some(direction) => return Some(Operand::Direction(direction)),
                 None => self
                     .not_a(name, "an object, a kind or a direction", |symbol| {
                         matches!(symbol, Symbol::Object(_) | Symbol::Kind(_))
                     })
-                    .suggest(&name.text, super::DIRECTIONS)
+                    .suggest(&name.text, self.direction_names())
                     .prefer_hint(self.operand_hint(name)),
             },
         };

@@ -11,15 +11,17 @@ mod properties;
 mod symbols;
 mod warnings;
 
-use std::collections::{BTreeMap, HashMap};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub use game::Game;
 pub use grammar::{Grammar, Shape};
 pub use handlers::{Handler, Operand, Trigger};
-pub use properties::{DIRECTIONS, Property, PropertyType};
+pub use properties::Property;
 pub use symbols::Symbol;
 
 use super::loader::{Loaded, Tier};
+pub use super::syntax::ast::PropertyType;
 use super::syntax::ast::{self, Declaration, Name};
 use crate::diagnostic::Diagnostic;
 use crate::ids::{IdVec, ids};
@@ -81,6 +83,9 @@ pub struct World<'a> {
     pub data: IdVec<DataId, &'a ast::Data>,
     pub blocks: IdVec<BlockId, &'a ast::Block>,
     pub properties: IdVec<PropertyId, Property>,
+    /// The properties that are exits, in the order of their declarations.
+    pub directions: Vec<PropertyId>,
+    pub supplied: BTreeMap<&'a str, &'a ast::Supplied>,
     pub grammar: Grammar<'a>,
     pub handlers: IdVec<HandlerId, Handler<'a>>,
     /// In the order in which they run: the story's, the granules', then the library's.
@@ -88,6 +93,12 @@ pub struct World<'a> {
     pub diagnostics: Vec<Diagnostic>,
     symbols: HashMap<&'a str, Vec<symbols::Entry>>,
     property_ids: HashMap<String, PropertyId>,
+    /// The story's own properties that hide a standard one of another type.
+    own_properties: HashMap<&'a str, PropertyId>,
+    /// Standard properties that the compiler asked for, and a fork of the library has dropped.
+    missing_properties: RefCell<BTreeSet<String>>,
+    /// The block that each replacement replaces.
+    replaced: HashMap<BlockId, BlockId>,
     tiers: HashMap<FileId, Tier>,
 }
 
@@ -102,16 +113,21 @@ impl<'a> World<'a> {
             data: IdVec::default(),
             blocks: IdVec::default(),
             properties: IdVec::default(),
+            directions: Vec::new(),
+            supplied: BTreeMap::new(),
             grammar: Grammar::default(),
             handlers: IdVec::default(),
             free_rules: Vec::new(),
             diagnostics: Vec::new(),
             symbols: HashMap::new(),
             property_ids: HashMap::new(),
+            own_properties: HashMap::new(),
+            missing_properties: RefCell::default(),
+            replaced: HashMap::new(),
             tiers: loaded.units.iter().map(|unit| (unit.file, unit.tier)).collect(),
         };
         world.declare_names();
-        world.declare_standard_properties();
+        world.declare_properties();
         world.link_kinds();
         world.read_grammar();
         world.read_members();

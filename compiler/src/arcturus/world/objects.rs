@@ -3,7 +3,6 @@
 use super::{KindId, Owner, Setting, Symbol, World};
 use crate::arcturus::syntax::ast::Name;
 use crate::diagnostic::Diagnostic;
-use crate::ids::Id;
 use crate::ir::ObjectId;
 use crate::source::MAX_NESTING;
 
@@ -153,7 +152,7 @@ impl World<'_> {
     }
 
     fn check_exits(&mut self, room: ObjectId) {
-        for direction in (0..super::DIRECTIONS.len()).map(super::PropertyId::new) {
+        for direction in self.directions.clone() {
             let Some(name) = self.initial(room, direction).and_then(|value| value.name()) else {
                 continue;
             };

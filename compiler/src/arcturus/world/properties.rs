@@ -1,62 +1,24 @@
 //! Properties, each with one type across the whole program.
 
-use super::{Owner, PropertyId, Setting, Symbol, World};
+use super::{Owner, PropertyId, PropertyType, Setting, Symbol, World};
 use crate::arcturus::loader::Tier;
 use crate::arcturus::syntax::ast::PropertyValue;
-use crate::arcturus::syntax::ast::{self, DataSort, Expr, ExprKind, Name};
+use crate::arcturus::syntax::ast::{self, DataSort, Declaration, Expr, ExprKind, Member, Name};
 use crate::diagnostic::Diagnostic;
-use crate::ids::Id;
 use crate::ir::ObjectId;
 use crate::source::{MAX_NESTING, Span};
 
-/// These are properties 0 to 11.
-pub const DIRECTIONS: [&str; 12] = [
-    "north",
-    "south",
-    "east",
-    "west",
-    "northeast",
-    "northwest",
-    "southeast",
-    "southwest",
-    "up",
-    "down",
-    "in",
-    "out",
-];
-
-const STANDARD: [(PropertyType, &str); 5] = [
-    (
-        PropertyType::Bool,
-        "fixed scenery hidden concealed wearable worn lit edible named an feminine neutral \
-         switchable openable open clear seen lockable locked scored visited moved animate component \
-         plural_name",
-    ),
-    (PropertyType::Text, "name desc tag intro appearance article indefinite"),
-    (PropertyType::Number, "capacity arc_image"),
-    (PropertyType::Object, "unseal_with"),
-    (PropertyType::List, "words plural"),
-];
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum PropertyType {
-    Bool,
-    Number,
-    Text,
-    Object,
-    /// One of the twelve directions: an object, or a block that gives one.
-    Exit,
-    /// Holds a direction as its value.
-    Direction,
-    List,
-}
+/// Stands in for a standard property that the library does not declare.
+const MISSING: PropertyId = PropertyId(0);
 
 #[derive(Debug)]
 pub struct Property {
     pub name: String,
     pub ty: PropertyType,
-    /// The first declaration; absent for a standard property.
+    /// The first declaration.
     pub span: Option<Span>,
+    /// Declared by the library or a granule, and not `reserved`.
+    yields: bool,
     only_nothing: bool,
 }
 
@@ -75,35 +37,121 @@ impl PropertyType {
 }
 
 impl<'a> World<'a> {
-    pub(super) fn declare_standard_properties(&mut self) {
-        for name in DIRECTIONS {
-            self.new_property(name, PropertyType::Exit, None);
+    pub(super) fn declare_properties(&mut self) {
+        self.new_property("", PropertyType::Bool, None);
+        for declaration in self.declarations() {
+            if let Declaration::Properties(group) = declaration {
+                group.names.iter().for_each(|name| self.declare_property(name, group));
+            }
         }
-        for (ty, names) in STANDARD {
-            for name in names.split(' ') {
-                self.new_property(name, ty, None);
+        self.declarations().for_each(|declaration| self.claim_properties(declaration));
+    }
+
+    fn declare_property(&mut self, name: &'a Name, group: &ast::Properties) {
+        let Name { text, span } = name;
+        match self.property(name).map(|id| &self.properties[id]) {
+            None => {
+                let id = self.new_property(text, group.ty, Some(*span));
+                self.properties[id].yields = !group.reserved && self.tier(*span) != Tier::Story;
+            }
+            Some(old) if old.ty == group.ty => {}
+            Some(old) if old.yields && self.tier(*span) == Tier::Story => {
+                self.own_property(name, group.ty);
+            }
+            Some(old) => {
+                let message = format!("`{text}` is declared already, as {}", old.ty.describe());
+                let mut fault = Diagnostic::error(*span, message);
+                fault.related.extend(old.span.map(|first| (first, "here".to_owned())));
+                self.diagnostics.push(fault);
             }
         }
     }
 
-    fn new_property(&mut self, name: &str, ty: PropertyType, span: Option<Span>) -> PropertyId {
-        let only_nothing = span.is_some() && ty == PropertyType::Object;
-        let id = self.properties.push(Property { name: name.to_owned(), ty, span, only_nothing });
-        self.property_ids.insert(name.to_owned(), id);
+    /// A standard property to which the story gives another type becomes the story's own.
+    fn claim_properties(&mut self, declaration: &'a Declaration) {
+        let members = match declaration {
+            Declaration::Kind(owner) => owner.members.as_slice(),
+            Declaration::Object(object) => &object.owner.members,
+            Declaration::Extension(_, member) => std::slice::from_ref(member),
+            _ => return,
+        };
+        for member in members {
+            if let Member::Property(syntax) = member
+                && self.tier(syntax.name.span) == Tier::Story
+                && let Some(id) = self.property(&syntax.name)
+                && self.properties[id].yields
+                && let Ok((ty, _)) = self.classify(syntax)
+                && self.check_type(id, ty, syntax).is_err()
+            {
+                let own = self.own_property(&syntax.name, ty);
+                self.properties[own].only_nothing = ty == PropertyType::Object;
+            }
+        }
+    }
+
+    fn own_property(&mut self, name: &'a Name, ty: PropertyType) -> PropertyId {
+        let id = self.push_property(&name.text, ty, Some(name.span));
+        self.own_properties.insert(&name.text, id);
         id
     }
 
-    pub fn property(&self, name: &str) -> Option<PropertyId> {
-        self.property_ids.get(name).copied()
+    fn push_property(&mut self, name: &str, ty: PropertyType, span: Option<Span>) -> PropertyId {
+        let name = name.to_owned();
+        self.properties.push(Property { name, ty, span, yields: false, only_nothing: false })
     }
 
-    /// One of the properties that the compiler itself declares.
+    /// One of type `Exit` is a new direction.
+    pub(super) fn new_property(
+        &mut self,
+        name: &str,
+        ty: PropertyType,
+        span: Option<Span>,
+    ) -> PropertyId {
+        let id = self.push_property(name, ty, span);
+        self.property_ids.insert(name.to_owned(), id);
+        if ty == PropertyType::Exit {
+            self.directions.push(id);
+        }
+        id
+    }
+
+    /// The property that `name` means where it is written.
+    pub fn property(&self, name: &Name) -> Option<PropertyId> {
+        let own = self.own_properties.get(name.text.as_str());
+        let own = own.filter(|_| self.tier(name.span) == Tier::Story);
+        own.or(self.property_ids.get(&name.text)).copied()
+    }
+
+    /// What the library means by `name`, if it or a summoned granule declares it.
+    pub fn declared_property(&self, name: &str) -> Option<PropertyId> {
+        let id = *self.property_ids.get(name)?;
+        self.properties[id].span.filter(|&span| self.tier(span) != Tier::Story).map(|_| id)
+    }
+
+    /// A property that the library must declare.
     pub fn standard(&self, name: &str) -> PropertyId {
-        self.property_ids[name]
+        self.declared_property(name).unwrap_or_else(|| {
+            self.missing_properties.borrow_mut().insert(name.to_owned());
+            MISSING
+        })
     }
 
-    pub fn direction(name: &str) -> Option<PropertyId> {
-        DIRECTIONS.iter().position(|direction| *direction == name).map(PropertyId::new)
+    /// An error for each property that `standard` has not found.
+    pub fn missing_properties(&self) -> Vec<Diagnostic> {
+        let fault = |name| {
+            Diagnostic::error(None, format!("the library does not declare the property `{name}`"))
+                .hint("compare your properties.prelude with the one from `arcc --extract-library`")
+        };
+        self.missing_properties.take().iter().map(fault).collect()
+    }
+
+    pub fn direction(&self, name: &str) -> Option<PropertyId> {
+        let id = *self.property_ids.get(name)?;
+        (self.properties[id].ty == PropertyType::Exit).then_some(id)
+    }
+
+    pub fn direction_names(&self) -> impl Iterator<Item = &str> {
+        self.directions.iter().map(|&id| self.properties[id].name.as_str())
     }
 
     /// The setting that an owner has or inherits, and the level that makes it.
@@ -185,7 +233,11 @@ impl<'a> World<'a> {
             Ok(classified) => classified,
             Err(fault) => return self.diagnostics.push(fault),
         };
-        let id = self.property(text).unwrap_or_else(|| self.new_property(text, ty, Some(*span)));
+        let id = self.property(&property.name).unwrap_or_else(|| {
+            let id = self.new_property(text, ty, Some(*span));
+            self.properties[id].only_nothing = ty == PropertyType::Object;
+            id
+        });
         if let Err(fault) = self.check_type(id, ty, property) {
             return self.diagnostics.push(fault);
         }
@@ -231,14 +283,14 @@ impl<'a> World<'a> {
             ExprKind::Name(name) => match self.lookup(name) {
                 Some(Symbol::Object(_)) => PropertyType::Object,
                 Some(Symbol::Block(_)) => PropertyType::Text,
-                None if Self::direction(&name.text).is_some() => PropertyType::Direction,
+                None if self.direction(&name.text).is_some() => PropertyType::Direction,
                 _ => {
-                    let is_exit = Self::direction(&property.name.text).is_some();
+                    let is_exit = self.direction(&property.name.text).is_some();
                     let what = if is_exit { "a room or a door" } else { "an object or a constant" };
                     let fault = self.not_a(name, what, |symbol| {
                         !is_exit || matches!(symbol, Symbol::Object(_))
                     });
-                    let holds_text = (self.property(&property.name.text))
+                    let holds_text = (self.property(&property.name))
                         .is_some_and(|id| self.properties[id].ty == PropertyType::Text);
                     let hint = holds_text.then_some("text is written in double quotes");
                     return Err(fault.prefer_hint(hint));

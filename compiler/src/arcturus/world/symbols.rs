@@ -49,6 +49,10 @@ impl<'a> World<'a> {
                     self.check_params(block);
                     (&block.name, Symbol::Block(self.blocks.push(block)), block.private)
                 }
+                Declaration::Supplied(supplied) => {
+                    self.declare_supplied(supplied);
+                    continue;
+                }
                 _ => continue,
             };
             self.declare(
@@ -58,9 +62,38 @@ impl<'a> World<'a> {
         }
     }
 
+    fn declare_supplied(&mut self, supplied: &'a ast::Supplied) {
+        let Name { text, span } = &supplied.name;
+        if !self.is_bundled(*span) {
+            let fault = Diagnostic::error(*span, format!("the compiler does not supply `{text}`"));
+            self.diagnostics
+                .push(fault.hint("only the bundled supplied.prelude says what it does"));
+        } else if self.supplied.insert(text, supplied).is_some() {
+            self.error(*span, format!("`{text}` is declared twice"));
+        }
+    }
+
+    /// What the compiler supplies under this name, if code there may use it.
+    pub fn lookup_supplied(&self, name: &Name) -> Option<&'a ast::Supplied> {
+        let supplied = self.supplied.get(name.text.as_str()).copied();
+        supplied.filter(|supplied| !supplied.private || self.tier(name.span) != Tier::Story)
+    }
+
+    /// The block that this one replaces.
+    pub fn original(&self, block: BlockId) -> Option<BlockId> {
+        self.replaced.get(&block).copied()
+    }
+
+    /// The written type of a parameter. A replacement has those of its original.
+    pub fn param_type(&self, block: BlockId, index: usize) -> Option<ast::TypeName> {
+        std::iter::successors(Some(block), |&block| self.original(block))
+            .find_map(|block| self.blocks[block].params.get(index)?.ty)
+    }
+
     fn check_params(&mut self, block: &ast::Block) {
         let mut seen = std::collections::HashSet::new();
-        for param in block.params.iter().filter(|param| !seen.insert(&param.text)) {
+        let names = block.params.iter().map(|param| &param.name);
+        for param in names.filter(|param| !seen.insert(&param.text)) {
             self.error(param.span, format!("two parameters are named `{}`", param.text));
         }
     }
@@ -70,7 +103,12 @@ impl<'a> World<'a> {
         match entries.iter_mut().find(|old| self.meets(old, &new)) {
             None => entries.push(new),
             Some(old) => match self.replace(name, old, &new) {
-                Ok(()) => (old.symbol, old.span) = (new.symbol, new.span),
+                Ok(()) => {
+                    if let (Symbol::Block(old), Symbol::Block(new)) = (old.symbol, new.symbol) {
+                        self.replaced.insert(new, old);
+                    }
+                    (old.symbol, old.span) = (new.symbol, new.span);
+                }
                 Err(fault) => self.diagnostics.push(fault),
             },
         }
@@ -103,10 +141,9 @@ impl<'a> World<'a> {
             if count == wanted.len() || (text.starts_with("art_") && matches!(count, 2 | 3)) {
                 return Ok(());
             }
-            let wanted: Vec<_> = wanted.iter().map(|param| param.text.as_str()).collect();
+            let wanted = ast::Param::list(wanted);
             let message = format!("`{text}` replaces a library block, but has other parameters");
-            let hint =
-                format!("write `block {text}({})`, or choose another name", wanted.join(", "));
+            let hint = format!("write `block {text}({wanted})`, or choose another name");
             return Err(Diagnostic::error(name.span, message).hint(hint));
         }
         let fault = Diagnostic::error(name.span, format!("`{text}` is declared twice"))

@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{ActionId, DIRECTIONS, Owner, PropertyId, PropertyType, Trigger, World};
+use super::{ActionId, Owner, PropertyType, Trigger, World};
 use crate::arcturus::syntax::ast::Name;
 use crate::diagnostic::Diagnostic;
-use crate::ids::Id;
 use crate::ir::ObjectId;
 
 impl World<'_> {
@@ -69,8 +68,8 @@ impl World<'_> {
     }
 
     fn absent_doors(&self, room: ObjectId) -> impl Iterator<Item = Diagnostic> {
-        (0..DIRECTIONS.len()).filter_map(move |direction| {
-            let name = self.initial(room, PropertyId::new(direction))?.name()?;
+        self.directions.iter().filter_map(move |&direction| {
+            let name = self.initial(room, direction)?.name()?;
             let door = self.lookup_object(name).filter(|&door| self.is_door(door))?;
             let (entry, text) = (&self.objects[door], &name.text);
             let is_elsewhere = entry.parent.is_some_and(|home| home != room);
@@ -91,7 +90,7 @@ impl World<'_> {
         let indent = |line: &str| line.len() - line.trim_start().len();
         let pair = words.windows(2).find(|pair| {
             let [above, line] = [pair[0], pair[1]].map(|word| self.sources.line_text(word.span).0);
-            let property = self.property(&pair[1].text).map(|id| self.properties[id].ty);
+            let property = self.property(pair[1]).map(|id| self.properties[id].ty);
             property == Some(PropertyType::Bool)
                 && line.trim() == pair[1].text
                 && above.trim_start().starts_with("words")
