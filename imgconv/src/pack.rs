@@ -89,8 +89,8 @@ impl Pack {
             .values()
             .find_map(|png| Mode::of_size(read_picture(png).ok()?.dimensions()));
         let pictures = self.pictures.iter().map(|(&id, png)| (id, png.as_slice())).collect();
-        Blorb { story: self.story.as_deref(), mode: Some(mode.map_or(0, Mode::rows)), pictures }
-            .write()
+        let mode = Some(mode.map_or(0, Mode::rows));
+        Blorb { story: self.story.as_deref(), mode, pictures, ..Blorb::default() }.write()
     }
 
     /// The same pictures always give the same bytes: members carry a fixed date.

@@ -6,6 +6,10 @@ use std::ops::Range;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct StoryInfo {
     pub title: Option<String>,
+    pub headline: Option<String>,
+    pub author: Option<String>,
+    /// The ISO 639 code of the story's language, such as `de`.
+    pub language: Option<String>,
     /// The source files that `SourceLine::file` indexes.
     pub files: Vec<String>,
     /// Every routine in the story, in address order.

@@ -54,19 +54,21 @@ pub fn header(story: &Story) -> String {
 }
 
 /// The story's identifier under the Treaty of Babel: the one that it carries, or else a made one.
-fn ifid(story: &Story) -> String {
+pub fn ifid(story: &Story) -> String {
     let carried = story
         .bytes()
         .windows(45)
         .find_map(|text| text.strip_prefix(b"UUID://")?.strip_suffix(b"//"));
-    if let Some(uuid) = carried {
-        return uuid.escape_ascii().to_string();
+    if let Some(uuid) = carried
+        && uuid.iter().all(|&code| code.is_ascii_alphanumeric() || code == b'-')
+    {
+        return uuid.to_ascii_uppercase().escape_ascii().to_string();
     }
     let header = story.header();
     let plain = |code: &u8| if code.is_ascii_alphanumeric() { char::from(*code) } else { '-' };
     let serial: String = header.serial.iter().map(plain).collect();
     let modern = serial.starts_with(|first: char| first.is_ascii_digit() && first != '8')
-        && serial != "000000";
+        && !matches!(&serial[..], "000000" | "999999");
     let checksum = if modern { format!("-{:04X}", header.checksum) } else { String::new() };
     format!("ZCODE-{}-{serial}{checksum}", header.release)
 }

@@ -71,6 +71,8 @@ pub enum Output {
     Notice(String),
     /// The style of the text that follows, in both windows.
     Style(Style),
+    /// Whether the lower window's text that follows must line up in columns.
+    FixedPitch(bool),
     /// Whether the lower window wraps at spaces.
     Buffered(bool),
     /// The upper window's new height.

@@ -11,6 +11,11 @@ impl Random {
         Self { state: seed.max(1) }
     }
 
+    /// The seed of a generator that goes on from here.
+    pub fn state(self) -> u16 {
+        self.state
+    }
+
     /// The next state. The sequence visits every value but 0.
     pub fn step(&mut self) -> u16 {
         self.state ^= self.state << 7;

@@ -25,11 +25,11 @@ pub struct Prompt {
 #[derive(Debug, Clone)]
 pub(super) struct Read {
     /// The text and parse buffers of a line; none for a key.
-    buffers: Option<(u16, u16)>,
-    routine: u16,
-    prompt: Prompt,
+    pub buffers: Option<(u16, u16)>,
+    pub routine: u16,
+    pub prompt: Prompt,
     /// The instruction's address.
-    address: u32,
+    pub address: u32,
 }
 
 impl Machine {
@@ -88,7 +88,7 @@ impl Machine {
         });
     }
 
-    fn await_input(&mut self, read: Read) {
+    pub(super) fn await_input(&mut self, read: Read) {
         let stop = if read.buffers.is_some() { Stop::Line } else { Stop::Key };
         self.wait(stop(read.prompt.clone()));
         self.current = read.address;

@@ -13,6 +13,7 @@ mod reads;
 mod saves;
 pub(crate) mod stack;
 mod streams;
+mod suspend;
 mod tables;
 mod tree;
 mod windows;

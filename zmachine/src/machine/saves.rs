@@ -107,16 +107,20 @@ impl Machine {
                 });
             }
             Some(Ok(Stop::Restore(None))) => {
-                let state =
-                    quetzal::read(&self.story, file).inspect_err(|_| self.file_done(false))?;
-                self.load(state);
-                if self.version() == 3 {
-                    self.split_window(0);
-                }
-                self.resume(|machine| machine.report(RESTORED));
+                self.restore_unasked(file).inspect_err(|_| self.file_done(false))?
             }
             _ => {}
         }
+        Ok(())
+    }
+
+    /// Goes on from a saved game, whatever the story was doing. On an error nothing changes.
+    pub fn restore_unasked(&mut self, file: &[u8]) -> Result<(), QuetzalError> {
+        self.load(quetzal::read(&self.story, file)?);
+        if self.version() == 3 {
+            self.split_window(0);
+        }
+        self.resume(|machine| machine.report(RESTORED));
         Ok(())
     }
 
@@ -153,11 +157,11 @@ impl Machine {
         self.reset_windows();
     }
 
-    fn state(&self) -> State {
+    pub(super) fn state(&self) -> State {
         State { dynamic: self.ram.dynamic.clone(), stack: self.stack.clone(), pc: self.pc }
     }
 
-    fn load(&mut self, mut state: State) {
+    pub(super) fn load(&mut self, mut state: State) {
         const KEPT: u8 = TRANSCRIPT | FIXED_PITCH;
         state.dynamic[FLAGS2_LOW] =
             state.dynamic[FLAGS2_LOW] & !KEPT | self.ram.dynamic[FLAGS2_LOW] & KEPT;

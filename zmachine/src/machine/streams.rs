@@ -27,12 +27,12 @@ pub enum Stream {
 pub(super) struct Streams {
     queue: Vec<Output>,
     backlog: usize,
-    screen_off: bool,
+    pub screen_off: bool,
     /// The player is asked for the file once, however often the story stops and starts.
-    transcript_open: bool,
+    pub transcript_open: bool,
     recording: bool,
     /// Stream 3, innermost last: each table's address and the characters written so far.
-    tables: Vec<(u16, u16)>,
+    pub tables: Vec<(u16, u16)>,
     /// Kept between prints for their allocations alone.
     codes: Vec<u16>,
     text: String,

@@ -1,5 +1,6 @@
 //! The screen operations (Standard, section 8), as far as the story can see their state.
 
+use super::options::{FIXED_PITCH, FLAGS2_LOW};
 use super::{Machine, Step};
 use crate::fault::FaultKind;
 use crate::opcode::Op;
@@ -12,14 +13,17 @@ const FIXED_FONT: u16 = 4;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Windows {
-    upper_selected: bool,
-    split: u16,
-    cursor: Position,
+    pub upper_selected: bool,
+    pub split: u16,
+    pub cursor: Position,
     /// Where the last text in the upper window ended.
-    printed_to: Position,
-    style: Style,
-    /// For the lower window and the upper. Every font here looks the same.
-    fixed_font: [bool; 2],
+    pub printed_to: Position,
+    pub style: Style,
+    /// For the lower window and the upper.
+    pub fixed_font: [bool; 2],
+    pub fixed_style: bool,
+    /// What the last `Output::FixedPitch` said.
+    pub fixed_pitch: bool,
     /// The rows that the picture band takes.
     pub band: u8,
 }
@@ -34,6 +38,13 @@ impl Machine {
     pub(super) fn show(&mut self, text: &str) {
         if self.windows.upper_selected {
             return self.show_above(text);
+        }
+        // A story can ask in three ways, and one is a bit in the header.
+        let fixed = self.windows.fixed_style
+            || self.windows.fixed_font[0]
+            || self.ram.dynamic[FLAGS2_LOW] & FIXED_PITCH != 0;
+        if std::mem::replace(&mut self.windows.fixed_pitch, fixed) != fixed {
+            self.emit(Output::FixedPitch(fixed));
         }
         match self.last_output() {
             Some(Output::Text(before)) => before.push_str(text),
@@ -113,8 +124,8 @@ impl Machine {
 
     /// The screen as at the start, but for the band.
     pub(super) fn reset_windows(&mut self) {
-        self.windows =
-            Windows { band: self.windows.band, style: self.windows.style, ..Windows::default() };
+        let Windows { band, style, fixed_pitch, .. } = self.windows;
+        self.windows = Windows { band, style, fixed_pitch, ..Windows::default() };
         self.set_style(Style::default());
         self.emit(Output::Buffered(true));
         self.clear_screen();
@@ -157,6 +168,7 @@ impl Machine {
     pub(super) fn set_text_style(&mut self, bits: u16) {
         let old = self.windows.style;
         let on = |was: bool, bit: u16| bits & bit != 0 || (was && bits != 0);
+        self.windows.fixed_style = on(self.windows.fixed_style, 8);
         self.set_style(Style {
             reverse: on(old.reverse, 1),
             bold: on(old.bold, 2),

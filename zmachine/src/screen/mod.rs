@@ -168,7 +168,10 @@ impl Screen {
                 }
             }
             Output::Beep => self.beeped = true,
-            Output::Transcript(_) | Output::Command(_) | Output::Keyboard => {}
+            Output::FixedPitch(_)
+            | Output::Transcript(_)
+            | Output::Command(_)
+            | Output::Keyboard => {}
         }
     }
 

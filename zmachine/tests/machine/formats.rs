@@ -66,8 +66,8 @@ fn objects_are_counted_and_listed() {
 
 #[test]
 fn blorb_is_written_byte_for_byte_and_read_back() {
-    let blorb =
-        Blorb { story: Some(b"abc"), mode: Some(12), pictures: BTreeMap::from([(8, &b"pn"[..])]) };
+    let pictures = BTreeMap::from([(8, &b"pn"[..])]);
+    let blorb = Blorb { story: Some(b"abc"), mode: Some(12), pictures, ..Blorb::default() };
     let expected: &[u8] = b"FORM\0\0\0\x48IFRSRIdx\0\0\0\x1c\0\0\0\x02\
         Exec\0\0\0\0\0\0\0\x3aPict\0\0\0\x08\0\0\0\x46\
         ARCI\0\0\0\x02\x01\x0cZCOD\0\0\0\x03abc\0PNG \0\0\0\x02pn";
@@ -75,6 +75,15 @@ fn blorb_is_written_byte_for_byte_and_read_back() {
     assert_eq!(Blorb::read(expected), Ok(blorb));
     assert_eq!(Blorb::read(&expected[..70]), Err(BlorbError::Truncated));
     assert_eq!(Story::load(&Blorb::default().write()).unwrap_err(), LoadError::NoStory);
+}
+
+#[test]
+fn a_cover_is_no_band_picture() {
+    let blorb = Blorb { cover: Some(b"\xff\xd8"), record: Some(b"<x/>"), ..Blorb::default() };
+    let expected: &[u8] = b"FORM\0\0\0\x3eIFRSRIdx\0\0\0\x10\0\0\0\x01Pict\0\x01\0\0\0\0\0\x3c\
+        IFmd\0\0\0\x04<x/>Fspc\0\0\0\x04\0\x01\0\0JPEG\0\0\0\x02\xff\xd8";
+    assert_eq!(blorb.write(), expected);
+    assert_eq!(Blorb::read(expected), Ok(blorb));
 }
 
 #[test]

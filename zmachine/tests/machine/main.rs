@@ -9,6 +9,7 @@ mod input;
 mod operations;
 mod saves;
 mod screen;
+mod suspend;
 
 use arcc_zmachine::{Options, Session, Story};
 
