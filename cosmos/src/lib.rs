@@ -24,6 +24,8 @@ pub const PRELUDES: &[File] = &[
     embed!("library", "properties.prelude"),
     embed!("library", "world.prelude"),
     embed!("library", "lists.prelude"),
+    embed!("library", "tree.prelude"),
+    embed!("library", "reports.prelude"),
     embed!("library", "output.prelude"),
     embed!("library", "texts.prelude"),
     embed!("library", "screen.prelude"),

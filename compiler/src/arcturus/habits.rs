@@ -59,7 +59,7 @@ pub fn syntax(Stumble { opener, before, found, touches }: Stumble) -> Option<&'s
         ("on", _, ",") => "commas join actions; join objects with `or`",
         ("on", _, "\"") => "a pattern names objects; for a bare scenery word, write `grains`",
         ("for", "for", _) | ("for", _, "from") => {
-            "write `for each x in holder` or `for each x of kind`; count with `while`"
+            "write `for each x in holder`, `for each x of kind` or `for i from 1 to 5`"
         }
         ("default", ..) => "write `else`",
         ("after" | "every", ..) => "a timer runs a block: `after 3 turns do NAME`",
@@ -173,7 +173,8 @@ pub fn statement(word: &str) -> Option<&'static str> {
 /// For a name in an expression that nothing declares.
 pub fn name(word: &str) -> Option<&'static str> {
     Some(match word {
-        "break" => "a loop has no `break`; put it in a block and `return`",
+        "break" => "`break` belongs in a loop; to leave a block or a handler, write `stop`",
+        "original" => "`original` belongs in a block that replaces another",
         "null" | "nil" | "None" | "none" => "write `nothing`",
         "True" | "False" => "`true` and `false` are lower case",
         "this" => "write `self`",

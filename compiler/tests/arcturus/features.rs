@@ -59,6 +59,7 @@ feature_files!(
     mistakes,
     parser,
     phrasing,
+    statements,
     texts,
     types,
     values,

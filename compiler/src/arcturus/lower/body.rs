@@ -7,6 +7,7 @@ use arcc_zmachine::info::RoutineRole;
 use super::Lowerer;
 use super::dispatch::Level;
 use super::locals::{LocalTypes, Locals};
+use super::reports::{Report, Reports};
 use super::types::{Type, Typed, known_number};
 use crate::arcturus::loader::Tier;
 use crate::arcturus::syntax::ast::{Expr, Name, Statement};
@@ -31,6 +32,7 @@ pub enum Job<'w> {
     /// A declared string with `${...}`, or a topic's label that is not a string.
     Shown(Option<Owner>, &'w Expr),
     Guard(Owner, &'w Expr),
+    Report(Report<'w>),
 }
 
 /// What `stop`, `return` and the end of the body give.
@@ -58,6 +60,9 @@ pub struct Body<'l, 'w> {
     pub locals: Locals<'w>,
     /// Each `let` that hides a global.
     pub shadows: Vec<&'w Name>,
+    /// Where `break` leads, for each loop that is open.
+    pub loop_exits: Vec<BlockId>,
+    pub reports: Reports<'w>,
     pub result: Type,
     /// Only a constant is wanted, so nothing may be called.
     pub constant_only: bool,
@@ -110,11 +115,9 @@ impl<'w> Lowerer<'w> {
                 Body::owned(self, routine, handler.owner, Ending::Handler).all(&handler.syntax.body)
             }
             Job::Statements(owner, statements) => {
-                let mut body = Body::owned(self, routine, Some(owner), Ending::Value);
-                body.ending = Ending::Text(body.code.local());
-                body.note_line(true);
-                body.all(statements)
+                Body::owned(self, routine, Some(owner), Ending::Value).text(statements)
             }
+            Job::Report(report) => self.lower_report(routine, report),
             Job::Phrase(owner, statements) => {
                 Body::owned(self, routine, Some(owner), Ending::Phrase).all(statements)
             }
@@ -154,6 +157,8 @@ impl<'l, 'w> Body<'l, 'w> {
             this: None,
             locals: Locals::default(),
             shadows: Vec::new(),
+            loop_exits: Vec::new(),
+            reports: Reports::default(),
             result: Type::Unknown,
             constant_only: false,
             live: true,
@@ -162,7 +167,7 @@ impl<'l, 'w> Body<'l, 'w> {
     }
 
     /// A body of an object knows its `self`; a body of a kind receives it as its one argument.
-    fn owned(
+    pub fn owned(
         lowerer: &'l mut Lowerer<'w>,
         routine: Routine,
         owner: Option<Owner>,
@@ -184,9 +189,17 @@ impl<'l, 'w> Body<'l, 'w> {
         self.finish()
     }
 
+    /// A text, which tells its caller whether it has ended its line.
+    pub fn text(mut self, statements: &'w [Statement]) -> Routine {
+        self.ending = Ending::Text(self.code.local());
+        self.note_line(true);
+        self.all(statements)
+    }
+
     pub fn finish(mut self) -> Routine {
         self.stop();
         self.warn_of_shadows();
+        self.warn_of_lost_reports();
         self.code.finish()
     }
 
@@ -316,6 +329,12 @@ impl<'l, 'w> Body<'l, 'w> {
 }
 
 fn known_outcome(test: Test, args: &[Value]) -> Option<bool> {
+    if let [subject, values @ ..] = args
+        && values.len() > 1
+    {
+        let each = values.iter().map(|&value| known_outcome(test, &[*subject, value]));
+        return each.collect::<Option<Vec<_>>>().map(|outcomes| outcomes.contains(&true));
+    }
     let [Value::Const(first), Value::Const(second)] = *args else { return None };
     match (test, known_number(args[0]), known_number(args[1])) {
         (Test::Equal, Some(a), Some(b)) => Some(a == b),

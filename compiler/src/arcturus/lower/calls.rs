@@ -116,7 +116,9 @@ impl<'w> Body<'_, 'w> {
     pub fn call(&mut self, name: &'w Name, arguments: &'w [Expr]) -> Typed {
         let near = self.world.lookup_near(name);
         if !matches!(near, Some(Symbol::Block(_)))
-            && let Some(result) = self.intrinsic(name, arguments)
+            && let Some(result) = self
+                .call_original(name, Some(arguments))
+                .or_else(|| self.intrinsic(name, arguments))
         {
             return result;
         }
@@ -129,6 +131,28 @@ impl<'w> Body<'_, 'w> {
                 self.report(Diagnostic::error(name.span, format!("`{}` is not a block", name.text)))
             }
         }
+    }
+
+    /// `original`, which with no parentheses passes on the replacement's own parameters.
+    pub fn call_original(&mut self, name: &Name, arguments: Option<&'w [Expr]>) -> Option<Typed> {
+        let block = self.block.filter(|_| name.text == "original")?;
+        let original = self.world.original(block)?;
+        let syntax = self.world.blocks[block];
+        Some(match arguments {
+            Some(arguments) if arguments.len() != syntax.params.len() => {
+                self.wrong_count(name, &syntax.params, arguments.len())
+            }
+            Some(arguments) => {
+                let name = Name { text: syntax.name.text.clone(), span: name.span };
+                self.call_named(&name, original, arguments)
+            }
+            None => {
+                let params =
+                    syntax.params.iter().filter_map(|param| self.locals.read(&param.name.text));
+                let params: Vec<_> = params.collect();
+                self.call_block(original, &params)
+            }
+        })
     }
 
     pub fn wrong_count(&mut self, name: &Name, params: &[Param], given: usize) -> Typed {
@@ -155,11 +179,11 @@ impl<'w> Body<'_, 'w> {
             argument.name().is_some_and(|name| name.text == param.name.text)
         };
         if self.block == Some(block)
-            && self.world.is_replaced(&name.text)
+            && self.world.original(block).is_some()
             && arguments.iter().zip(&syntax.params).all(passes_on)
         {
             let message = format!("this calls the new `{}` again, not the library's", name.text);
-            self.warn(name.span, message, "a replacement cannot call the block that it replaces");
+            self.warn(name.span, message, "to call the block that it replaces, write `original`");
         }
         let in_library = self.world.tier(syntax.name.span) == Tier::Library;
         if in_library && self.world.tier(name.span) != Tier::Library {
@@ -208,6 +232,10 @@ impl<'w> Body<'_, 'w> {
             return Typed::inferred(self.code.local(), Type::Unknown);
         }
         let syntax = self.world.blocks[block];
+        if syntax.body.is_empty() {
+            self.lowerer.instances.entry(block).or_default();
+            return Typed::inferred(Value::int(0), Type::Void);
+        }
         let mut arguments = arguments.to_vec();
         arguments.resize(syntax.params.len(), Typed::number(0));
         let routine =

@@ -3,9 +3,10 @@
 use super::Storage;
 use super::body::Body;
 use super::types::{Type, Typed};
-use crate::arcturus::syntax::ast::{Expr, ExprKind, Name};
+use crate::arcturus::syntax::alternatives::{self, Term};
+use crate::arcturus::syntax::ast::{DataSort, Expr, ExprKind, Name};
 use crate::arcturus::world::{KindId, PropertyId, PropertyType, Symbol};
-use crate::ir::{BlockId, Const, Test, Value};
+use crate::ir::{BlockId, Const, Test, Value, Var};
 use crate::source::Span;
 
 /// What a bare name means on the right of `is`.
@@ -20,8 +21,11 @@ impl<'w> Body<'_, 'w> {
         self.lowerer.depth += 1;
         match &expr.kind {
             ExprKind::Not(operand) => self.condition(operand, otherwise, then),
-            ExprKind::And(operands) => self.short_circuit(operands, true, then, otherwise),
-            ExprKind::Or(operands) => self.short_circuit(operands, false, otherwise, then),
+            ExprKind::And(tests) => {
+                let terms: Vec<_> = tests.iter().map(|test| Term { test, more: vec![] }).collect();
+                self.all_of(&terms, then, otherwise);
+            }
+            ExprKind::Or(operands) => self.any_of(operands, then, otherwise),
             ExprKind::Less(left, right) | ExprKind::Greater(left, right) => {
                 let operands = self.pair(left, right);
                 operands.iter().for_each(|operand| self.check_number(operand, expr.span));
@@ -33,6 +37,7 @@ impl<'w> Body<'_, 'w> {
                 self.branch(test, &operands.map(|operand| operand.value), then, otherwise);
             }
             ExprKind::In(inner, outer) => self.test_in(inner, outer, then, otherwise),
+            ExprKind::Within(inner, outer) => self.test_within(inner, outer, then, otherwise),
             ExprKind::Is(left, right) => self.test_is(left, right, then, otherwise),
             _ => {
                 let value = self.value(expr);
@@ -43,18 +48,78 @@ impl<'w> Body<'_, 'w> {
         self.lowerer.depth -= 1;
     }
 
-    /// Leaves for `early` at the first operand that is not `wanted`.
-    fn short_circuit(&mut self, operands: &'w [Expr], wanted: bool, all: BlockId, early: BlockId) {
-        for operand in operands {
-            if self.can_skip(operand.span) {
+    fn all_of(&mut self, terms: &[Term<'w>], then: BlockId, otherwise: BlockId) {
+        for Term { test, more } in terms {
+            if self.can_skip(test.span) {
                 break;
             }
             let next = self.code.block();
-            let (then, otherwise) = if wanted { (next, early) } else { (early, next) };
-            self.condition(operand, then, otherwise);
+            match alternatives::comparison(test).filter(|_| !more.is_empty()) {
+                Some((left, right, negated)) => {
+                    let (yes, no) = if negated { (otherwise, next) } else { (next, otherwise) };
+                    self.test_equal(left, &[&[right], &more[..]].concat(), yes, no);
+                }
+                None => self.condition(test, next, otherwise),
+            }
             self.enter(next);
         }
-        self.jump(all);
+        self.jump(then);
+    }
+
+    fn any_of(&mut self, operands: &'w [Expr], then: BlockId, otherwise: BlockId) {
+        let sources = self.world.sources;
+        let joins = |left, right, next| self.is_alternative(left, right, next);
+        for terms in alternatives::regroup(sources, operands, joins) {
+            let next = self.code.block();
+            self.all_of(&terms, then, next);
+            self.enter(next);
+        }
+        self.jump(otherwise);
+    }
+
+    /// Whether `next` is one more value in `left is right or next`, and not a condition.
+    fn is_alternative(&mut self, left: &Expr, right: &Expr, next: &'w Expr) -> bool {
+        let world = self.world;
+        let is_action =
+            |expr: &Expr| expr.name().is_some_and(|n| world.grammar.action(&n.text).is_some());
+        let on_action = self.is_action(left);
+        if !(on_action && is_action(right))
+            && right.name().is_some_and(|n| self.quality(n).is_some())
+        {
+            return false;
+        }
+        let name = match &next.kind {
+            _ if on_action && is_action(next) => return true,
+            ExprKind::Name(name) => name,
+            ExprKind::Negate(inner) => return matches!(inner.kind, ExprKind::Number(_)),
+            ExprKind::Call(name, _) => {
+                return matches!(name.text.as_str(), "word" | "action_id" | "dict_entry")
+                    && !matches!(world.lookup_near(name), Some(Symbol::Block(_)));
+            }
+            other => {
+                return matches!(
+                    other,
+                    ExprKind::Number(_) | ExprKind::Nothing | ExprKind::Text(_)
+                );
+            }
+        };
+        if let Some(local) = self.locals.read(&name.text) {
+            let message = format!("`{}` is tested by itself, and is not compared", name.text);
+            if local.ty > Type::Number {
+                let left = world.sources.text(left.span);
+                self.warn(name.span, message, format!("write `or {left} is {}`", name.text));
+            }
+            return false;
+        }
+        match world.lookup(name) {
+            _ if ["self", "player", "here", "noun", "second"].contains(&name.text.as_str()) => true,
+            Some(Symbol::Data(data)) if world.data[data].sort == DataSort::Constant => {
+                self.lowerer.data_value(data).ty != Type::Bool
+            }
+            Some(Symbol::Object(_)) => true,
+            _ if world.lookup_near(name).is_some() => false,
+            _ => world.direction(&name.text).is_some() || self.bare_action(name).is_some(),
+        }
     }
 
     pub fn require_true(&mut self, expr: &'w Expr, exit: BlockId) {
@@ -127,19 +192,52 @@ impl<'w> Body<'_, 'w> {
         self.branch(Test::In, &[item.value, holder.value], then, otherwise);
     }
 
+    fn test_within(&mut self, inner: &'w Expr, outer: &'w Expr, then: BlockId, otherwise: BlockId) {
+        let mut item = self.object(inner);
+        if self.may_call(outer) {
+            item.value = self.snapshot(item.value);
+        }
+        let holder = self.place_or_list(outer);
+        let holder = self.check_object(holder, outer.span);
+        if self.is_room(&item) {
+            let hint = "write `thing within place`";
+            self.warn(inner.span, "this is a room, so it is never within anything", hint);
+        }
+        let found = self.call_library("is_within", &[item, holder]);
+        self.branch(Test::Equal, &[found.value, Value::int(0)], otherwise, then);
+    }
+
+    /// Whether `left` equals any of `values`.
+    fn test_equal(
+        &mut self,
+        left: &'w Expr,
+        values: &[&'w Expr],
+        then: BlockId,
+        otherwise: BlockId,
+    ) {
+        let mut subject = self.value(left);
+        if matches!(subject.value, Value::Var(Var::Global(_))) && self.may_call(values[0]) {
+            subject.value = self.snapshot(subject.value);
+        }
+        let mut operands = vec![subject.value];
+        for &expr in values {
+            let action = (subject.ty == Type::Action).then(|| self.expected_action(expr));
+            let value = action.flatten().unwrap_or_else(|| self.value(expr));
+            subject = self.comparable(left, subject, &value);
+            let value = self.comparable(expr, value, &subject);
+            self.check_comparison([&subject, &value], left.span.to(expr.span));
+            operands[0] = subject.value;
+            operands.push(value.value);
+        }
+        self.branch(Test::Equal, &operands, then, otherwise);
+    }
+
     fn test_is(&mut self, left: &'w Expr, right: &'w Expr, then: BlockId, otherwise: BlockId) {
-        let Some((name, quality)) = right.name().and_then(|name| Some((name, self.quality(name)?)))
-        else {
-            let [left_value, right_value] = self.pair(left, right);
-            let left_value = self.comparable(left, left_value, &right_value);
-            let right_value = self.comparable(right, right_value, &left_value);
-            self.check_comparison([&left_value, &right_value], left.span.to(right.span));
-            return self.branch(
-                Test::Equal,
-                &[left_value.value, right_value.value],
-                then,
-                otherwise,
-            );
+        let name = right.name().filter(|name| {
+            !(self.world.grammar.action(&name.text).is_some() && self.is_action(left))
+        });
+        let Some((name, quality)) = name.and_then(|name| Some((name, self.quality(name)?))) else {
+            return self.test_equal(left, &[right], then, otherwise);
         };
         match quality {
             Quality::Attribute(attribute) => {
@@ -192,12 +290,17 @@ impl<'w> Body<'_, 'w> {
         }
         let is_settled = |value: &Typed| value.firm && value.value != Value::int(0);
         let has = |ty| left.ty == ty || right.ty == ty;
-        if is_settled(left) && is_settled(right) && left.ty.join(right.ty) == Type::Mixed {
+        // An action's name beside an object is a slip, such as `x is close`.
+        let is_slip = has(Type::Action) && has(Type::Object) && is_settled(right);
+        if (is_slip || (is_settled(left) && is_settled(right)))
+            && left.ty.join(right.ty) == Type::Mixed
+        {
             let (first, second) = (left.ty.describe(), right.ty.describe());
             let hint = match () {
                 () if has(Type::Direction) => {
                     "the direction typed is `way`, and the room that lies there is `here.(way)`"
                 }
+                () if has(Type::Action) => "the action in progress is `action`",
                 () if has(Type::Bool) => "a flag or a boolean property is a test by itself",
                 () if has(Type::Text) => "names and numbers are written without quotes",
                 () => "the two sides of `is` have one type",

@@ -1,15 +1,11 @@
-//! Statements with bodies: if, switch and the loops.
+//! `if` and `switch`.
 
 use std::collections::HashSet;
 
 use super::body::Body;
-use super::columns::Column;
-use super::types::{Type, Typed, count};
-use crate::arcturus::syntax::ast::{Expr, ExprKind, Name, Statement};
-use crate::arcturus::world::Symbol;
-use crate::ir::{Const, Op, Test, Value, Var};
-
-const ZERO: Value = Value::int(0);
+use super::types::Type;
+use crate::arcturus::syntax::ast::{Expr, ExprKind, Statement};
+use crate::ir::Test;
 
 impl<'w> Body<'_, 'w> {
     pub fn conditional(&mut self, arms: &'w [(Expr, Vec<Statement>)], rest: &'w [Statement]) {
@@ -50,7 +46,8 @@ impl<'w> Body<'_, 'w> {
                     self.fail(value.span, "this case has another type than the switch", hint);
                     continue;
                 }
-                let case = self.value(value);
+                let action = (subject.ty == Type::Action).then(|| self.expected_action(value));
+                let case = action.flatten().unwrap_or_else(|| self.value(value));
                 let case = self.comparable(value, case, &subject);
                 if case.firm && case.constant().is_some_and(|known| !seen.insert(known)) {
                     self.warn(value.span, "an earlier case has this value", "only the first runs");
@@ -66,105 +63,5 @@ impl<'w> Body<'_, 'w> {
         }
         self.statements(rest);
         self.fall_into(done);
-    }
-
-    pub fn repeat(&mut self, condition: &'w Expr, body: &'w [Statement]) {
-        let (top, done) = (self.code.block(), self.code.block());
-        let rounds = self.start_loop(top, condition.span);
-        self.require_true(condition, done);
-        self.statements(body);
-        self.end_round(rounds);
-        self.jump(top);
-        self.enter(done);
-    }
-
-    pub fn for_in(&mut self, name: &'w Name, source: &'w Expr, body: &'w [Statement]) {
-        if let Some(kind) = source.name().filter(|name| self.is_kind(name)) {
-            let hint = format!("write `for each {} of {}`", name.text, kind.text);
-            self.fail(kind.span, format!("`{}` is a kind, so nothing is in it", kind.text), hint);
-            return self.for_of(name, kind, body);
-        }
-        let holder = self.place_or_list(source);
-        if let Type::List(property) = holder.ty {
-            let ty = self.lowerer.element_type(property);
-            return self.for_items(name, ty, holder.value, body);
-        }
-        self.check_unmixed(&holder, source.span, "looped over");
-        let (top, done, next) = (self.code.block(), self.code.block(), self.code.local());
-        self.require_object(&holder, source.span, done);
-        let child = self.bind(name, Type::Object, true);
-        self.code.emit(Op::GetChild, &[holder.value], Some(child));
-        self.require_nonzero(child.into(), done);
-        let rounds = self.start_loop(top, name.span);
-        // The next child is noted first, so that the body may move this one.
-        self.code.emit(Op::GetSibling, &[child.into()], Some(next));
-        self.statements(body);
-        self.bind(name, Type::Object, false);
-        self.end_round(rounds);
-        self.code.assign(child, next.into());
-        self.branch(Test::Equal, &[child.into(), ZERO], done, top);
-        self.enter(done);
-    }
-
-    fn is_kind(&self, name: &Name) -> bool {
-        !self.locals.has(&name.text) && matches!(self.world.lookup(name), Some(Symbol::Kind(_)))
-    }
-
-    fn for_items(&mut self, name: &'w Name, ty: Type, list: Value, body: &'w [Statement]) {
-        let (top, done) = (self.code.block(), self.code.block());
-        let (list, index) = (self.snapshot(list), self.counter(1));
-        self.require_nonzero(list, done);
-        let rounds = self.start_loop(top, name.span);
-        let length = self.code.value(Op::LoadW, &[list, ZERO]);
-        self.require(Test::Greater, &[index.into(), length], false, done);
-        let item = self.code.value(Op::LoadW, &[list, index.into()]);
-        let variable = self.bind(name, ty, false);
-        self.code.assign(variable, item);
-        let after = self.code.value(Op::Add, &[index.into(), Value::int(1)]);
-        let follower = self.code.value(Op::LoadW, &[list, after]);
-        self.statements(body);
-        self.end_round(rounds);
-        // If the body removed this item or an earlier one, the next has moved into its place.
-        let (left, advance) = (self.code.value(Op::LoadW, &[list, ZERO]), self.code.block());
-        self.require(Test::Less, &[left, length], true, advance);
-        let now = self.code.value(Op::LoadW, &[list, index.into()]);
-        self.branch(Test::Equal, &[now, follower], top, advance);
-        self.enter(advance);
-        self.code.emit(Op::Add, &[index.into(), Value::int(1)], Some(index));
-        self.jump(top);
-        self.enter(done);
-    }
-
-    pub fn for_of(&mut self, name: &'w Name, kind: &Name, body: &'w [Statement]) {
-        let instances: Vec<_> = match self.world.lookup_kind(kind) {
-            Some(kind) => self.world.instances(kind).map(Const::Object).collect(),
-            None => {
-                self.report(
-                    self.world.not_a(kind, "a kind", |symbol| matches!(symbol, Symbol::Kind(_))),
-                );
-                Vec::new()
-            }
-        };
-        let total = count(instances.len());
-        let column =
-            Column::new(&mut self.lowerer.program, &format!("every {}", kind.text), 0, instances);
-        let (top, done, index) = (self.code.block(), self.code.block(), self.counter(0));
-        let rounds = self.start_loop(top, name.span);
-        self.require(Test::Less, &[index.into(), total.into()], true, done);
-        let instance = column.read(&mut self.code, index.into());
-        let variable = self.bind(name, Type::Object, true);
-        self.code.assign(variable, instance);
-        self.statements(body);
-        self.bind(name, Type::Object, false);
-        self.end_round(rounds);
-        self.code.emit(Op::Add, &[index.into(), Value::int(1)], Some(index));
-        self.jump(top);
-        self.enter(done);
-    }
-
-    fn counter(&mut self, first: i16) -> Var {
-        let counter = self.code.local();
-        self.code.assign(counter, Typed::number(first).value);
-        counter
     }
 }

@@ -14,6 +14,10 @@ pub struct Facts {
     pub lights_a_thing: bool,
     pub changes_score: bool,
     pub sets_here: bool,
+    /// The code has an `alter`.
+    pub alters: bool,
+    /// The code has a `death`.
+    pub kills: bool,
     pub reads_typed_words: bool,
     /// Topics are raised by their words, so those belong in the dictionary.
     pub matches_topics: bool,

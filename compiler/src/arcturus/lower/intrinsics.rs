@@ -73,10 +73,12 @@ const SPECIAL: &[(&str, Special)] = &[
         body.code.run(Op::DrawImage, &operands);
         None
     }),
-    ("parent_of", |body, arguments| {
-        let object = body.object(&arguments[0]);
-        Some(body.read_object(Op::GetParent, &object, &[], arguments[0].span))
-    }),
+    ("parent_of", |body, arguments| Some(body.relative(Op::GetParent, &arguments[0]))),
+    ("first_in", |body, arguments| Some(body.relative(Op::GetChild, &arguments[0]))),
+    ("next_in", |body, arguments| Some(body.relative(Op::GetSibling, &arguments[0]))),
+    ("band", |body, arguments| Some(body.bitwise(Op::And, &arguments[0], &arguments[1]))),
+    ("bor", |body, arguments| Some(body.bitwise(Op::Or, &arguments[0], &arguments[1]))),
+    ("dir_name", |body, arguments| Some(body.as_direction(&arguments[0]))),
     ("as_object", |body, arguments| Some(body.value(&arguments[0]).value)),
     ("as_word", |body, arguments| Some(body.value(&arguments[0]).value)),
     ("has_bits", |body, arguments| Some(body.test(Test::HasBits, arguments))),
@@ -195,12 +197,7 @@ impl<'w> Body<'_, 'w> {
     fn action(&mut self, literal: &'w Expr) -> Typed {
         let Some(name) = self.literal(literal) else { return Typed::unknown() };
         match self.world.grammar.action(&name.text) {
-            Some(action) => {
-                if self.world.is_authored(name.span) {
-                    self.lowerer.facts.named_actions.insert(action);
-                }
-                Typed::inferred(Value::int(action.0 as i16), Type::Number)
-            }
+            Some(action) => self.action_value(action, &name),
             None => self.report(self.world.grammar.unknown_action(&name)),
         }
     }

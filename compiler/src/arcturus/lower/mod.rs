@@ -4,6 +4,7 @@
 //! dark, which objects need room for a property, what a block returns. So lowering runs again
 //! with the facts that it has learnt until they stop changing, which is usually twice.
 
+mod actions;
 mod assign;
 mod body;
 mod calls;
@@ -18,9 +19,11 @@ mod features;
 mod intrinsics;
 mod lists;
 mod locals;
+mod loops;
 mod objects;
 mod printing;
 mod queries;
+mod reports;
 mod roles;
 mod statements;
 mod supplies;
@@ -38,6 +41,7 @@ use self::body::Job;
 pub use self::facts::{Award, Facts};
 use self::supplies::Supply;
 use self::types::{Type, Typed};
+use super::syntax::ast::Param;
 use super::world::{BlockId, DataId, HandlerId, KindId, Owner, PropertyId, Symbol, World};
 use crate::diagnostic::Diagnostic;
 use crate::ids::IdVec;
@@ -151,6 +155,8 @@ impl<'w> Lowerer<'w> {
     fn run(mut self) -> Lowered {
         self.declare_objects();
         self.answer_queries();
+        self.flag("any_alter", self.facts.alters);
+        self.flag("any_death", self.facts.kills);
         self.text_tables();
         self.build_vocabulary();
         self.fill_objects();
@@ -194,7 +200,7 @@ impl<'w> Lowerer<'w> {
         };
         for (block, syntax) in world.blocks.iter() {
             if unreached(self, block) {
-                self.warn_of_idle_message(&syntax.name);
+                self.warn_of_idle_block(block);
                 self.instance(block, vec![Type::Unknown; syntax.params.len()]);
                 self.run_jobs();
             }
@@ -202,9 +208,26 @@ impl<'w> Lowerer<'w> {
         self.note_unread_properties();
     }
 
-    fn warn_of_idle_message(&mut self, name: &super::syntax::ast::Name) {
-        let (text, world) = (&name.text, self.world);
-        if text.starts_with("msg_") && world.is_authored(name.span) && world.library(text).is_none()
+    /// Nothing calls it, so it was probably meant to replace a block of Cosmos.
+    fn warn_of_idle_block(&mut self, block: BlockId) {
+        let world = self.world;
+        let name = &world.blocks[block].name;
+        let text = &name.text;
+        if let Some(other) = world.namesake(block) {
+            let params = Param::list(&world.blocks[other].params);
+            let message =
+                format!("`{text}` has other parameters than the library's, so it replaces nothing");
+            let fault = if text.starts_with("msg_") || text.starts_with("line_") {
+                Diagnostic::error(name.span, message)
+            } else {
+                Diagnostic::warning(name.span, message)
+            };
+            let hint = format!("write `block {text}({params})`, or choose another name");
+            self.diagnostics.push(fault.hint(hint));
+        } else if text.starts_with("msg_")
+            && world.is_authored(name.span)
+            && world.library(text).is_none()
+            && world.original(block).is_none()
         {
             let message = format!("`{text}` overrides no library message, and nothing calls it");
             let blocks =

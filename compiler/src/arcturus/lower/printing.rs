@@ -2,7 +2,7 @@
 
 use super::body::{Body, Ending};
 use super::types::{Type, Typed};
-use crate::arcturus::syntax::ast::{Article, Expr, ExprKind, Name, Piece, SayStyle};
+use crate::arcturus::syntax::ast::{Article, ArticleForm, Expr, ExprKind, Name, Piece, SayStyle};
 use crate::arcturus::world::Symbol;
 use crate::ir::{Const, Op, Value};
 use crate::source::Span;
@@ -15,8 +15,14 @@ impl<'w> Body<'_, 'w> {
         if let Some(colour) = style.colour {
             self.call_library("text_colour", &[Typed::number(colour.into())]);
         }
-        self.print(text, self.ending != Ending::Phrase);
-        self.note_line(true);
+        if let Some(emphasis) = style.emphasis {
+            self.code.run(Op::SetTextStyle, &[Value::int(emphasis.into())]);
+        }
+        self.print(text, !style.inline && self.ending != Ending::Phrase);
+        self.note_line(!style.inline);
+        if style.emphasis.is_some() {
+            self.code.run(Op::SetTextStyle, &[Value::int(0)]);
+        }
         if style.colour.is_some() {
             self.call_library("base_colour", &[]);
         }
@@ -80,7 +86,11 @@ impl<'w> Body<'_, 'w> {
     }
 
     pub fn print_with_article(&mut self, article: Article, object: Typed) {
-        let block = if article.definite { "art_the" } else { "art_a" };
+        let block = match article.form {
+            ArticleForm::Definite => "art_the",
+            ArticleForm::Indefinite => "art_a",
+            ArticleForm::Copula => "art_is",
+        };
         let [capital, case] = [article.capital.into(), article.case.into()].map(Typed::number);
         self.call_library(block, &[Typed { ty: Type::Object, ..object }, capital, case]);
     }
@@ -126,7 +136,9 @@ impl<'w> Body<'_, 'w> {
         self.check_unmixed(&value, span, "printed");
         let op = match (value.ty, value.constant()) {
             (Type::Text, _) if self.is_visible_string(&value) => Op::Print,
-            (Type::Unknown | Type::Zero | Type::Bool | Type::Number, _) => Op::PrintNum,
+            (Type::Unknown | Type::Zero | Type::Bool | Type::Action | Type::Number, _) => {
+                Op::PrintNum
+            }
             // The block has done its own printing.
             (Type::Void, _) => return,
             (Type::List(_), _) => {

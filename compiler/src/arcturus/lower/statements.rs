@@ -3,14 +3,14 @@
 use super::body::{Body, Ending};
 use super::facts::Award;
 use super::types::{Type, Typed, count};
-use crate::arcturus::syntax::ast::{Arithmetic, Expr, ExprKind, Name, SayStyle};
+use crate::arcturus::syntax::ast::{Arithmetic, Expr, ExprKind, Fate, Name, SayStyle};
 use crate::arcturus::syntax::ast::{Statement, StatementKind};
 use crate::arcturus::world::{Owner, Symbol};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{ObjectId, Terminator, Value};
 use crate::source::Span;
 
-const PRINTS_INLINE: [&str; 3] = ["show", "show_char", "print_name"];
+const PRINTS_INLINE: [&str; 4] = ["show", "show_char", "print_name", "dir_name"];
 
 impl<'w> Body<'_, 'w> {
     pub fn statements(&mut self, statements: &'w [Statement]) {
@@ -27,14 +27,15 @@ impl<'w> Body<'_, 'w> {
     }
 
     fn warn_of_dead_lines(&mut self, statements: &[Statement]) {
-        use StatementKind::{Continue, Finish, Return, Stop};
+        use StatementKind::{Break, Continue, Finish, Return, Stop};
         for pair in statements.windows(2) {
             let hint = match (&pair[0].kind, &pair[1].kind) {
                 (_, Stop) => continue,
+                _ if self.world.block_behind(&pair[0]).is_some() => continue,
                 (Continue, _) => {
                     "`continue` leaves the handler; for what follows the action, write `on after`"
                 }
-                (Stop | Return(_) | Finish(_), _) => "the line above always leaves",
+                (Stop | Break | Return(_) | Finish(..), _) => "the line above always leaves",
                 _ => continue,
             };
             self.warn(pair[1].span, "this line can never run", hint);
@@ -43,6 +44,10 @@ impl<'w> Body<'_, 'w> {
 
     fn statement(&mut self, statement: &'w Statement) {
         let span = statement.span;
+        if let Some(block) = self.world.block_behind(statement) {
+            self.call_block(block, &[]);
+            return self.note_line(true);
+        }
         match &statement.kind {
             StatementKind::Let(name, value) => self.introduce(name, value),
             StatementKind::Change(place, value) => self.change(place, value),
@@ -59,12 +64,18 @@ impl<'w> Body<'_, 'w> {
             }
             StatementKind::Stop | StatementKind::Return(None) => self.stop(),
             StatementKind::Return(Some(value)) => self.return_value(value),
-            StatementKind::Continue if self.ending == Ending::Handler => self.give(Value::int(0)),
+            StatementKind::Continue if self.ending == Ending::Handler => self.pass_on(span),
             StatementKind::Continue => {
                 let hint = "it passes an action on; to leave a block, write `stop` or `return`";
                 self.fail(span, "`continue` belongs in an `on` handler", hint);
             }
-            StatementKind::Finish(message) => self.finish_story(message.as_ref(), span),
+            StatementKind::Break => self.leave_loop(),
+            StatementKind::Finish(message, fate) => {
+                self.finish_story(message.as_ref(), *fate, span)
+            }
+            StatementKind::Alter(body) => self.alter(body, span),
+            StatementKind::Success(text) => self.success(text),
+            StatementKind::ForRange(name, first, last, body) => self.count(name, first, last, body),
             StatementKind::If(arms, rest) => self.conditional(arms, rest),
             StatementKind::While(condition, body) => self.repeat(condition, body),
             StatementKind::ForIn(name, source, body) => self.for_in(name, source, body),
@@ -82,8 +93,22 @@ impl<'w> Body<'_, 'w> {
         }
     }
 
+    fn pass_on(&mut self, span: Span) {
+        if !self.loop_exits.is_empty() {
+            let message = "`continue` leaves the whole handler, and passes the action on";
+            self.warn(span, message, "to skip the rest of one round, put that under an `if`");
+        }
+        self.pass_report();
+        self.give(Value::int(0));
+    }
+
     fn call_statement(&mut self, call: &'w Expr) {
         if let Some(name) = call.name() {
+            if self.bare_action(name).is_some() {
+                let message = format!("`{}` is an action, so this line does nothing", name.text);
+                self.fail(name.span, message, format!("write `perform(\"{}\")`", name.text));
+                return;
+            }
             let is_value = self.locals.has(&name.text)
                 || name.text == "self"
                 || self
@@ -96,9 +121,15 @@ impl<'w> Body<'_, 'w> {
                 return;
             }
         }
-        self.value(call);
-        let shows = matches!(&call.kind, ExprKind::Call(name, _) if PRINTS_INLINE.contains(&name.text.as_str()));
-        self.note_line(!shows);
+        let result = self.value(call);
+        let callee = match &call.kind {
+            ExprKind::Call(name, _) => name.text.as_str(),
+            _ => "",
+        };
+        if callee == "dir_name" && result.ty == Type::Direction {
+            self.print_value(result, call.span);
+        }
+        self.note_line(!PRINTS_INLINE.contains(&callee));
     }
 
     fn return_value(&mut self, value: &'w Expr) {
@@ -109,6 +140,7 @@ impl<'w> Body<'_, 'w> {
                 | ExprKind::Or(_)
                 | ExprKind::Is(..)
                 | ExprKind::In(..)
+                | ExprKind::Within(..)
                 | ExprKind::Less(..)
                 | ExprKind::Greater(..)
         );
@@ -143,7 +175,7 @@ impl<'w> Body<'_, 'w> {
         }
     }
 
-    fn finish_story(&mut self, message: Option<&'w Expr>, span: Span) {
+    fn finish_story(&mut self, message: Option<&'w Expr>, fate: Fate, span: Span) {
         if self.block.is_some() && self.block.map(Symbol::Block) == self.world.library("game_over")
         {
             let hint = "`game_over` replaces the library's closing questions; rename this block";
@@ -151,6 +183,10 @@ impl<'w> Body<'_, 'w> {
         }
         if let Some(message) = message {
             self.say(SayStyle { break_before: true, ..SayStyle::default() }, message);
+        }
+        if fate == Fate::Death {
+            self.lowerer.facts.kills = true;
+            self.call_library("mark_death", &[]);
         }
         self.call_library("game_over", &[]);
         self.end(Terminator::Quit);

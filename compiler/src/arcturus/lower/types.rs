@@ -14,6 +14,7 @@ pub enum Type {
     Zero,
     Nothing,
     Bool,
+    Action,
     Number,
     Direction,
     Text,
@@ -29,7 +30,8 @@ impl Type {
     pub fn written(name: TypeName) -> Self {
         match name {
             TypeName::Object => Self::Object,
-            TypeName::Number | TypeName::Action => Self::Number,
+            TypeName::Number => Self::Number,
+            TypeName::Action => Self::Action,
             TypeName::Boolean => Self::Bool,
             TypeName::Text => Self::Text,
             TypeName::Direction => Self::Direction,
@@ -52,12 +54,12 @@ impl Type {
     /// The type of a variable that may hold either.
     pub fn join(self, other: Self) -> Self {
         let (low, high) = (self.min(other), self.max(other));
-        let agree = low == high || low <= Self::Nothing || high == Self::Number;
+        let agree = low == high || low <= Self::Nothing || high <= Self::Number;
         if agree { high } else { Self::Mixed }
     }
 
     pub fn is_numeric(self) -> bool {
-        matches!(self, Self::Zero | Self::Bool | Self::Number)
+        matches!(self, Self::Zero | Self::Bool | Self::Action | Self::Number)
     }
 
     pub fn describe(self) -> &'static str {
@@ -66,6 +68,7 @@ impl Type {
             Self::Nothing | Self::Object => "an object",
             Self::Bool => "true or false",
             Self::Zero | Self::Number => "a number",
+            Self::Action => "an action",
             Self::Direction => "a direction",
             Self::Text => "text",
             Self::Word => "a typed word",
@@ -141,7 +144,8 @@ impl Typed {
     /// Whether this is certainly not a value for a place of type `wanted`.
     pub fn clashes_with(&self, wanted: Type) -> bool {
         let is_none = self.value == Value::int(0) && wanted != Type::Bool;
-        let fits = self.ty == wanted || (self.ty.is_numeric() && wanted == Type::Number);
+        let fits = self.ty == wanted
+            || (self.ty.is_numeric() && matches!(wanted, Type::Number | Type::Action));
         self.firm && !fits && !is_none && wanted > Type::Nothing && wanted != Type::Mixed
     }
 }

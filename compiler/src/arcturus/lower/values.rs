@@ -100,10 +100,20 @@ impl<'w> Body<'_, 'w> {
         if let Some(local) = self.locals.read(&name.text) {
             return local;
         }
+        if self.reports.outer_locals.contains(&name.text.as_str()) {
+            let message = format!("a report cannot read `{}`, a local of its handler", name.text);
+            return self.fail(name.span, message, "it prints later; keep the value in a global");
+        }
         let near = self.world.lookup_near(name);
         if near.is_none() {
             if let Some(direction) = self.world.direction(&name.text) {
                 return self.direction(direction);
+            }
+            if let Some(result) = self.call_original(name, None) {
+                return result;
+            }
+            if let Some(action) = self.bare_action(name) {
+                return self.action_value(action, name);
             }
             if let Some(result) = self.intrinsic(name, &[]) {
                 return result;
@@ -252,11 +262,40 @@ impl<'w> Body<'_, 'w> {
         Typed { owner: Some(object.value), ..Typed::firm(value, Type::of_property(id, ty)) }
     }
 
-    fn read_exit(&mut self, room: &Typed, direction: &Typed, span: Span) -> Typed {
-        if direction.clashes_with(Type::Direction) {
+    fn check_direction(&mut self, value: &Typed, span: Span) -> bool {
+        let clashes = value.clashes_with(Type::Direction);
+        if clashes {
             let message =
-                format!("a direction is needed here, but this is {}", direction.ty.describe());
-            return self.report(Diagnostic::error(span, message));
+                format!("a direction is needed here, but this is {}", value.ty.describe());
+            self.report(Diagnostic::error(span, message));
+        }
+        !clashes
+    }
+
+    pub fn as_direction(&mut self, expr: &'w Expr) -> Value {
+        let value = self.value(expr);
+        self.check_direction(&value, expr.span);
+        value.value
+    }
+
+    /// An object's parent, first child or next sibling.
+    pub fn relative(&mut self, op: Op, expr: &'w Expr) -> Value {
+        let object = self.object(expr);
+        self.read_object(op, &object, &[], expr.span)
+    }
+
+    pub fn bitwise(&mut self, op: Op, left: &'w Expr, right: &'w Expr) -> Value {
+        let operands = self.pair(left, right);
+        operands.iter().for_each(|operand| self.check_number(operand, left.span.to(right.span)));
+        match operands.map(|operand| known_number(operand.value)) {
+            [Some(a), Some(b)] => Value::int(if op == Op::And { a & b } else { a | b }),
+            _ => self.code.value(op, &operands.map(|operand| operand.value)),
+        }
+    }
+
+    fn read_exit(&mut self, room: &Typed, direction: &Typed, span: Span) -> Typed {
+        if !self.check_direction(direction, span) {
+            return Typed::unknown();
         }
         self.doubt(direction, Type::Direction, span);
         let (result, done) = (self.code.local(), self.code.block());

@@ -34,6 +34,11 @@ impl<'w> Body<'_, 'w> {
 
     pub fn change_variable(&mut self, name: &'w Name, source: &'w Expr) {
         let value = self.value(source);
+        if self.reports.outer_locals.contains(&name.text.as_str()) && !self.locals.has(&name.text) {
+            let message = format!("a report cannot change `{}`, a local of its handler", name.text);
+            self.fail(name.span, message, "it prints later; keep the value in a global");
+            return;
+        }
         if self.locals.has(&name.text) {
             return self.set_local(name, value);
         }
@@ -102,6 +107,9 @@ impl<'w> Body<'_, 'w> {
             self.lowerer.facts.changes_score |= text == "score";
             let hint = match text {
                 "here" => Some("move the player with `teleport(room)`"),
+                "action" if self.world.tier(name.span) == Tier::Story => {
+                    Some("to run another action, write `perform(\"take\", x)`")
+                }
                 "turns" => Some("keep a `counter` of your own"),
                 _ => None,
             };
@@ -113,20 +121,27 @@ impl<'w> Body<'_, 'w> {
     }
 
     pub fn step(&mut self, name: &'w Name, step: i16) {
-        let is_local = self.locals.has(&name.text);
-        let counter = if is_local { None } else { self.variable(name) };
-        match counter {
+        let op = if step > 0 { Op::Add } else { Op::Sub };
+        if let Some(local) = self.locals.read(&name.text) {
+            self.check_number(&local, name.span);
+            // Objects are numbered from 1, so the next number is the next object.
+            let ty = if local.ty == Type::Object { Type::Object } else { Type::Number };
+            let var = self.bind(name, ty, false);
+            return self.code.emit(op, &[local.value, Value::int(1)], Some(var));
+        }
+        match self.variable(name) {
             Some((id, Typed { value: value @ Value::Var(var), .. }))
-                if self.world.data[id].sort == DataSort::Counter =>
+                if self.world.data[id].sort == DataSort::Counter
+                    || self.world.tier(name.span) != Tier::Story =>
             {
-                let op = if step > 0 { Op::Add } else { Op::Sub };
                 self.code.emit(op, &[value, Value::int(1)], Some(var));
             }
-            None if !is_local => {}
+            None => {}
             _ => {
                 let (text, sign) = (&name.text, if step > 0 { '+' } else { '-' });
-                let message =
-                    format!("`{text}` is not a counter, and only a counter takes `{sign}{sign}`");
+                let message = format!(
+                    "`{text}` is not a counter, and only a counter or a local takes `{sign}{sign}`"
+                );
                 self.fail(name.span, message, format!("write `change {text} to {text} {sign} 1`"));
             }
         }

@@ -110,9 +110,10 @@ pub fn parts(statement: &Statement) -> (Vec<&Expr>, Vec<&[Statement]>) {
         | You(a)
         | Reply(a)
         | Call(a)
+        | Success(a)
         | Timer { count: a, .. } => (vec![a], Vec::new()),
         Change(a, b) | Move(a, b) | Add(a, b) | Remove(a, b) => (vec![a, b], Vec::new()),
-        Return(a) | Finish(a) => (a.iter().collect(), Vec::new()),
+        Return(a) | Finish(a, _) => (a.iter().collect(), Vec::new()),
         If(arms, rest) => (
             arms.iter().map(|(condition, _)| condition).collect(),
             arms.iter().map(|(_, body)| body).chain([rest]).map(Vec::as_slice).collect(),
@@ -122,8 +123,11 @@ pub fn parts(statement: &Statement) -> (Vec<&Expr>, Vec<&[Statement]>) {
             cases.iter().map(|(_, body)| body).chain([rest]).map(Vec::as_slice).collect(),
         ),
         While(a, body) | ForIn(_, a, body) => (vec![a], vec![body]),
-        ForOf(_, _, body) => (Vec::new(), vec![body]),
-        Step(..) | Reveal(..) | Stop | Continue | Award(..) | Zcolor(..) => Default::default(),
+        ForRange(_, a, b, body) => (vec![a, b], vec![body]),
+        ForOf(_, _, body) | Alter(body) => (Vec::new(), vec![body]),
+        Step(..) | Reveal(..) | Stop | Break | Continue | Award(..) | Zcolor(..) => {
+            Default::default()
+        }
     }
 }
 
@@ -138,7 +142,13 @@ pub fn operands(expr: &Expr) -> Vec<&Expr> {
             })
             .collect(),
         Dot(a, _) | Negate(a) | Not(a) => vec![a],
-        Exit(a, b) | Arithmetic(_, a, b) | Less(a, b) | Greater(a, b) | Is(a, b) | In(a, b) => {
+        Exit(a, b)
+        | Arithmetic(_, a, b)
+        | Less(a, b)
+        | Greater(a, b)
+        | Is(a, b)
+        | In(a, b)
+        | Within(a, b) => {
             vec![a, b]
         }
         Call(_, all) | And(all) | Or(all) => all.iter().collect(),

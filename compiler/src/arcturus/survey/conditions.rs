@@ -1,6 +1,7 @@
 //! The conditions whose value play never changes, by what is known so far of the code that runs.
 
 use super::reach::{Fact, Reach};
+use crate::arcturus::syntax::alternatives;
 use crate::arcturus::syntax::ast::{Expr, ExprKind};
 use crate::arcturus::world::Symbol;
 
@@ -28,6 +29,7 @@ impl<'w> Reach<'w> {
         let numbers = |a, b| self.number(a).zip(self.number(b));
         match &condition.kind {
             ExprKind::And(parts) => self.decided_by(false, parts),
+            ExprKind::Or(parts) if self.lists_values(parts) => None,
             ExprKind::Or(parts) => self.decided_by(true, parts),
             ExprKind::Not(inner) => self.truth(inner).map(|truth| !truth),
             ExprKind::Less(a, b) => numbers(a, b).map(|(a, b)| a < b),
@@ -37,6 +39,13 @@ impl<'w> Reach<'w> {
             }
             _ => self.number(condition).map(|number| number != 0),
         }
+    }
+
+    /// Whether this may be `x is a or b`, where `b` is not a condition.
+    fn lists_values(&self, parts: &[Expr]) -> bool {
+        let is_bare =
+            |_, _, next: &Expr| matches!(next.kind, ExprKind::Name(_) | ExprKind::Number(_));
+        alternatives::regroup(self.world.sources, parts, is_bare).len() < parts.len()
     }
 
     fn decided_by(&self, decisive: bool, parts: &'w [Expr]) -> Option<bool> {

@@ -92,7 +92,7 @@ fn is_effect(world: &World, statement: &Statement) -> bool {
 /// Any call but one that prints is taken to change something.
 fn changes_world(world: &World, body: &[Statement]) -> bool {
     let acts = |statement: &Statement| match &statement.kind {
-        StatementKind::Finish(_) => true,
+        StatementKind::Finish(..) => true,
         StatementKind::Call(call) => match &call.kind {
             ExprKind::Call(name, _) | ExprKind::Name(name) => {
                 !PRINTERS.split(' ').any(|printer| printer == name.text)

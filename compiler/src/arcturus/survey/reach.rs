@@ -174,7 +174,7 @@ impl<'w> Reach<'w> {
             Source::Block(block) => {
                 world.blocks[block].params.iter().for_each(|param| self.assign(&param.name));
                 self.has(Fact::Called(block))
-                    || world.library(&world.blocks[block].name.text) == Some(Symbol::Block(block))
+                    || world.is_chained(block)
             }
             Source::Handler(handler) => world.handlers[handler].operands.iter().all(|slot| {
                 let absent = |operand: &Operand| matches!(*operand, Operand::Object(object) if !self.is_present(object));
@@ -255,12 +255,14 @@ impl<'w> Reach<'w> {
 
     /// Gives false if no way through the statements gets to their end.
     fn run(&mut self, statements: &'w [Statement]) -> bool {
-        use StatementKind::{Continue, Finish, If, Return, Stop};
+        use StatementKind::{Break, Continue, Finish, If, Return, Stop};
         statements.iter().all(|statement| match &statement.kind {
             If(arms, rest) => self.branch(arms, rest),
             kind => {
                 self.statement(statement);
-                !matches!(kind, Stop | Continue | Return(_) | Finish(_))
+                let block = self.world.block_behind(statement);
+                self.facts.extend(block.map(Fact::Called));
+                block.is_some() || !matches!(kind, Stop | Break | Continue | Return(_) | Finish(..))
             }
         })
     }
@@ -283,6 +285,7 @@ impl<'w> Reach<'w> {
         // A local may hide a global, whose first value then says nothing of the name.
         if let StatementKind::Let(name, _)
         | StatementKind::ForOf(name, ..)
+        | StatementKind::ForRange(name, ..)
         | StatementKind::ForIn(name, ..) = &statement.kind
         {
             self.assign(name);

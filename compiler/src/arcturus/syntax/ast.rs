@@ -287,11 +287,18 @@ pub enum StatementKind {
     Stop,
     Continue,
     Return(Option<Expr>),
-    Finish(Option<Expr>),
+    Break,
+    Finish(Option<Expr>, Fate),
+    /// The report of the action in progress. `alter TEXT` is one `say`.
+    Alter(Vec<Statement>),
+    /// A text, or a block that prints one.
+    Success(Expr),
     If(Vec<(Expr, Vec<Statement>)>, Vec<Statement>),
     While(Expr, Vec<Statement>),
     ForIn(Name, Expr, Vec<Statement>),
     ForOf(Name, Name, Vec<Statement>),
+    /// The variable, and its first and last values.
+    ForRange(Name, Expr, Expr, Vec<Statement>),
     Switch(Expr, Vec<(Vec<Expr>, Vec<Statement>)>, Vec<Statement>),
     Award(u8, Option<Name>),
     Timer {
@@ -304,8 +311,18 @@ pub enum StatementKind {
     Call(Expr),
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Finish,
+    Death,
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct SayStyle {
+    /// `show`, which does not end the line.
+    pub inline: bool,
+    /// Bold or italic, as the operand of `set_text_style`.
+    pub emphasis: Option<u8>,
     pub break_before: bool,
     pub break_after: bool,
     pub colour: Option<u8>,
@@ -335,8 +352,10 @@ pub enum ExprKind {
     Greater(Box<Expr>, Box<Expr>),
     Is(Box<Expr>, Box<Expr>),
     In(Box<Expr>, Box<Expr>),
+    Within(Box<Expr>, Box<Expr>),
     Not(Box<Expr>),
     And(Vec<Expr>),
+    /// `x is a or b` is parsed as this too. See `alternatives`.
     Or(Vec<Expr>),
 }
 
@@ -356,9 +375,17 @@ pub enum Piece {
     Article(Article, Expr),
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ArticleForm {
+    Definite,
+    Indefinite,
+    /// `${is x}`.
+    Copula,
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Article {
-    pub definite: bool,
+    pub form: ArticleForm,
     pub capital: bool,
     pub case: u8,
 }
@@ -391,7 +418,7 @@ impl Expr {
     }
 }
 
-/// Whether `wanted` holds for any statement in `body`, at any depth.
+/// Whether `wanted` holds for any statement in `body`, at any depth. A report is a body of its own.
 pub fn any_statement(body: &[Statement], wanted: &mut impl FnMut(&Statement) -> bool) -> bool {
     body.iter().any(|statement| {
         wanted(statement)
@@ -406,6 +433,7 @@ pub fn any_statement(body: &[Statement], wanted: &mut impl FnMut(&Statement) -> 
                 }
                 StatementKind::While(_, body)
                 | StatementKind::ForIn(_, _, body)
+                | StatementKind::ForRange(.., body)
                 | StatementKind::ForOf(_, _, body) => any_statement(body, wanted),
                 _ => false,
             }

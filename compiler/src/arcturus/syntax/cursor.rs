@@ -28,6 +28,7 @@ pub struct Parser<'s, 'd> {
     pub(super) diagnostics: &'d mut Vec<Diagnostic>,
     pub(super) depth: usize,
     pub(super) saw_self: bool,
+    pub(super) in_loop: bool,
     pub(super) library: bool,
     /// Ends with `Kind::End`.
     tokens: &'s [Token<'s>],
@@ -45,7 +46,16 @@ impl<'s, 'd> Parser<'s, 'd> {
         library: bool,
         diagnostics: &'d mut Vec<Diagnostic>,
     ) -> Self {
-        Self { text, diagnostics, depth: 0, saw_self: false, library, tokens, at: 0 }
+        Self {
+            text,
+            diagnostics,
+            depth: 0,
+            saw_self: false,
+            in_loop: false,
+            library,
+            tokens,
+            at: 0,
+        }
     }
 
     pub fn ahead(&self, count: usize) -> &'s Token<'s> {
@@ -194,15 +204,16 @@ impl<'s, 'd> Parser<'s, 'd> {
             return Err(self.expected(wanted));
         };
         let span = self.bump();
-        if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        let (figures, radix) = digits.strip_prefix("0x").map_or((*digits, 10), |hex| (hex, 16));
+        if figures.is_empty() || !figures.chars().all(|figure| figure.is_digit(radix)) {
             let message = format!("`{digits}` is not a number");
             return self.fail(
                 span,
                 message,
-                "numbers are decimal, and a name starts with a letter",
+                "a number is written as 42 or 0x2A, and a name starts with a letter",
             );
         }
-        match digits.parse() {
+        match i32::from_str_radix(figures, radix) {
             Ok(value) if (low..=high).contains(&value) => Ok(value),
             _ => {
                 let message =

@@ -210,7 +210,7 @@ impl Parser<'_, '_> {
             self.expect(")")?;
         }
         self.saw_self = false;
-        let body = self.statements()?;
+        let body = self.optional_body(Self::statement)?;
         Ok(Block { name, private, params, uses_self: self.saw_self, body })
     }
 

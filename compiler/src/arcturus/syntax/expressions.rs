@@ -1,6 +1,6 @@
 //! Expressions, loosest first: or, and, not, tests, sums, products, minus, dot and call.
 
-use super::ast::{Arithmetic, Article, Expr, ExprKind, Name, Piece};
+use super::ast::{Arithmetic, Article, ArticleForm, Expr, ExprKind, Name, Piece};
 use super::cursor::{Parsed, Parser, is_keyword};
 use super::lexer::{Fragment, Kind, Token};
 use crate::source::Span;
@@ -51,15 +51,15 @@ impl<'s> Parser<'s, '_> {
         let start = self.span();
         let left = self.sum()?;
         let mut operator = self.spelling(0);
-        if !matches!(operator, "is" | "in" | "holds" | "<" | ">" | "<=" | ">=") {
+        if !matches!(operator, "is" | "in" | "within" | "holds" | "<" | ">" | "<=" | ">=") {
             return Ok(left);
         }
         self.bump();
         let negated = matches!(operator, "<=" | ">=") || (operator == "is" && self.eat("not"));
         // With no operand after it, `in` is the direction.
-        if operator == "is" && self.at("in") && self.starts_operand(1) {
+        if operator == "is" && (self.at("in") || self.at("within")) && self.starts_operand(1) {
+            operator = self.spelling(0);
             self.bump();
-            operator = "in";
         }
         let (left, right) = (Box::new(left), Box::new(self.sum()?));
         let test = self.node(
@@ -67,6 +67,7 @@ impl<'s> Parser<'s, '_> {
             match operator {
                 "is" => ExprKind::Is(left, right),
                 "in" => ExprKind::In(left, right),
+                "within" => ExprKind::Within(left, right),
                 "holds" => ExprKind::In(right, left),
                 "<" | ">=" => ExprKind::Less(left, right),
                 _ => ExprKind::Greater(left, right),
@@ -79,6 +80,15 @@ impl<'s> Parser<'s, '_> {
         match self.ahead(ahead).kind {
             Kind::Word(word) => word == "nothing" || !is_keyword(word),
             Kind::Symbol(symbol) => symbol == "(",
+            _ => false,
+        }
+    }
+
+    /// Whether the word that opens this line is followed by a value, and so is not a call.
+    pub fn value_follows(&self) -> bool {
+        match self.ahead(1).kind {
+            Kind::Text(_) | Kind::Number(_) | Kind::Symbol("-") => true,
+            Kind::Word(word) => matches!(word, "true" | "false" | "nothing") || !is_keyword(word),
             _ => false,
         }
     }
@@ -143,6 +153,10 @@ impl<'s> Parser<'s, '_> {
     fn primary(&mut self) -> Parsed<Expr> {
         let start = self.span();
         let kind = match self.peek() {
+            Kind::Number(digits) if digits.starts_with("0x") => {
+                let bits = self.number_in("a hexadecimal number", 0, u16::MAX.into())?;
+                ExprKind::Number((bits as i16).into())
+            }
             Kind::Number(digits) => {
                 let high =
                     if digits.parse::<u16>().is_ok() { u16::MAX.into() } else { i16::MAX.into() };
@@ -211,12 +225,21 @@ impl<'s> Parser<'s, '_> {
 
     fn article(&mut self) -> Parsed<Option<Article>> {
         let word = self.spelling(0);
-        let is_article = matches!(word, "the" | "The" | "a" | "A" | "an" | "An");
-        if !is_article || !(self.starts_operand(1) || self.spelling(1) == ":") {
+        let form = match word {
+            "the" | "The" => ArticleForm::Definite,
+            "a" | "A" | "an" | "An" => ArticleForm::Indefinite,
+            "is" | "Is" => ArticleForm::Copula,
+            _ => return Ok(None),
+        };
+        let is_variable = self.spelling(1) == "within" && self.starts_operand(2);
+        if is_variable || !(self.starts_operand(1) || self.spelling(1) == ":") {
             return Ok(None);
         }
         self.bump();
         let mut case = 0;
+        if form == ArticleForm::Copula && self.at(":") {
+            return self.fail(self.span(), "`is` takes no case", "write `${is x}`");
+        }
         if self.eat(":") {
             let tag = self.word("a case")?;
             case = match tag.text.as_str() {
@@ -230,6 +253,6 @@ impl<'s> Parser<'s, '_> {
                 }
             };
         }
-        Ok(Some(Article { definite: word.len() == 3, capital: word.starts_with(['T', 'A']), case }))
+        Ok(Some(Article { form, capital: word.starts_with(char::is_uppercase), case }))
     }
 }

@@ -1,5 +1,6 @@
 //! Source text to a syntax tree.
 
+pub mod alternatives;
 pub mod ast;
 mod cursor;
 mod declarations;

@@ -1,6 +1,6 @@
 //! The statements of blocks, handlers and other bodies.
 
-use super::ast::{Expr, ExprKind, Name, SayStyle, Statement, StatementKind};
+use super::ast::{Expr, ExprKind, Fate, Name, SayStyle, Statement, StatementKind};
 use super::cursor::{Parsed, Parser, is_keyword};
 use super::lexer::Kind;
 use crate::arcturus::habits;
@@ -10,9 +10,13 @@ use crate::diagnostic::Diagnostic;
 const COLOURS: [&str; 9] =
     ["default", "black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"];
 
+/// With their operands for `set_text_style`.
+const EMPHASES: [(&str, u8); 2] = [("bold", 2), ("italic", 4)];
+
 const OPENERS: &[&str] = &[
     "let", "change", "now", "move", "add", "remove", "say", "you", "reply", "reveal", "hide",
-    "return", "finish", "if", "while", "for", "switch", "award", "after", "every",
+    "return", "finish", "if", "while", "for", "switch", "award", "after", "every", "show", "alter",
+    "success", "death",
 ];
 
 impl Parser<'_, '_> {
@@ -20,15 +24,20 @@ impl Parser<'_, '_> {
         self.body("statements", Self::statement)
     }
 
-    fn statement(&mut self) -> Parsed<Statement> {
+    pub fn statement(&mut self) -> Parsed<Statement> {
         let span = self.span();
         let kind = match self.spelling(0) {
             "if" => self.conditional()?,
             "while" => {
                 self.bump();
-                StatementKind::While(self.expression()?, self.statements()?)
+                StatementKind::While(self.expression()?, self.loop_body()?)
             }
-            "for" => self.for_each()?,
+            "for" => self.for_loop()?,
+            "alter" if self.spelling(1) == "block" || self.opens_body() => {
+                self.bump();
+                self.eat("block");
+                StatementKind::Alter(self.nested(false)?)
+            }
             "switch" => self.switch()?,
             _ => {
                 let statement = self.simple_statement()?;
@@ -39,17 +48,57 @@ impl Parser<'_, '_> {
         Ok(Statement { kind, span })
     }
 
+    /// Whether this line is one word, with a body under it.
+    fn opens_body(&self) -> bool {
+        matches!((&self.ahead(1).kind, &self.ahead(2).kind), (Kind::Newline, Kind::Indent))
+    }
+
+    fn loop_body(&mut self) -> Parsed<Vec<Statement>> {
+        self.nested(true)
+    }
+
+    fn nested(&mut self, in_loop: bool) -> Parsed<Vec<Statement>> {
+        let outer = std::mem::replace(&mut self.in_loop, in_loop);
+        let body = self.statements();
+        self.in_loop = outer;
+        body
+    }
+
     /// A statement with no body, up to but not including the end of its line.
     pub fn simple_statement(&mut self) -> Parsed<Statement> {
         let start = self.span();
         let (word, next) = (self.spelling(0), self.spelling(1));
+        let alone = matches!(self.ahead(1).kind, Kind::Newline);
         let kind = match word {
             "say" => self.say()?,
+            "show" if next == "." => self.say()?,
+            "show" if self.value_follows() => {
+                let name = self.word("a block")?;
+                let kind = ExprKind::Call(name, vec![self.expression()?]);
+                StatementKind::Call(Expr { kind, span: self.span_since(start) })
+            }
+            "break" if alone && self.in_loop => {
+                self.bump();
+                StatementKind::Break
+            }
+            "death" if alone || self.value_follows() => {
+                self.bump();
+                StatementKind::Finish(self.optional_value()?, Fate::Death)
+            }
+            "alter" if self.value_follows() => {
+                self.bump();
+                let text = self.expression()?;
+                let span = text.span;
+                let kind = StatementKind::Say(SayStyle::default(), text);
+                StatementKind::Alter(vec![Statement { kind, span }])
+            }
+            "success" if self.value_follows() => {
+                self.bump();
+                StatementKind::Success(self.expression()?)
+            }
             "par" if next == "." => self.say()?,
             "zcolor" if next == "." => self.zcolor()?,
-            "award" if next != "(" && !matches!(self.ahead(1).kind, Kind::Newline) => {
-                self.award()?
-            }
+            "award" if next != "(" && !alone => self.award()?,
             _ if is_keyword(word) => self.keyword_statement(word)?,
             _ if next == "++" || next == "--" => {
                 let name = self.reference("a counter")?;
@@ -89,7 +138,7 @@ impl Parser<'_, '_> {
             "stop" => StatementKind::Stop,
             "continue" => StatementKind::Continue,
             "return" => StatementKind::Return(self.optional_value()?),
-            "finish" => StatementKind::Finish(self.optional_value()?),
+            "finish" => StatementKind::Finish(self.optional_value()?, Fate::Finish),
             "after" | "every" => {
                 let count = self.expression()?;
                 self.turns()?;
@@ -142,10 +191,21 @@ impl Parser<'_, '_> {
             style.break_before = true;
             self.expect(".")?;
         }
-        self.expect("say")?;
+        style.inline = !style.break_before && self.eat("show");
+        if !style.inline {
+            self.expect("say")?;
+        }
         while self.eat(".") {
-            if self.eat("par") {
+            if style.inline && self.at("par") {
+                let hint = "`show` stays within its line; write `say.par`";
+                return self.fail(self.span(), "there is no `show.par`", hint);
+            } else if self.eat("par") {
                 style.break_after = true;
+            } else if let Some(&(_, emphasis)) = EMPHASES.iter().find(|(name, _)| self.at(name)) {
+                let span = self.bump();
+                if style.emphasis.replace(emphasis).is_some() {
+                    return self.fail(span, "a text has one style", "keep `bold` or `italic`");
+                }
             } else {
                 style.colour = Some(self.colour()?);
             }
@@ -229,15 +289,22 @@ impl Parser<'_, '_> {
         Ok(StatementKind::If(arms, Vec::new()))
     }
 
-    fn for_each(&mut self) -> Parsed<StatementKind> {
+    fn for_loop(&mut self) -> Parsed<StatementKind> {
         self.bump();
+        if self.spelling(1) == "from" {
+            let name = self.new_name("a loop's variable")?;
+            self.bump();
+            let first = self.sum()?;
+            self.expect("to")?;
+            return Ok(StatementKind::ForRange(name, first, self.sum()?, self.loop_body()?));
+        }
         self.expect("each")?;
         let name = self.new_name("a loop's variable")?;
         if self.eat("of") {
-            return Ok(StatementKind::ForOf(name, self.reference("a kind")?, self.statements()?));
+            return Ok(StatementKind::ForOf(name, self.reference("a kind")?, self.loop_body()?));
         }
         self.expect("in")?;
-        Ok(StatementKind::ForIn(name, self.expression()?, self.statements()?))
+        Ok(StatementKind::ForIn(name, self.expression()?, self.loop_body()?))
     }
 
     fn switch(&mut self) -> Parsed<StatementKind> {

@@ -1,14 +1,19 @@
 //! The one name space of objects, kinds, globals, constants and blocks.
 //!
-//! A block replaces a library block of the same name for every caller. Any other clash across
-//! tiers only shadows: each file sees the nearest declaration, so the library is unaffected.
+//! A block replaces one of an earlier tier with its name and number of parameters, for every
+//! caller. Any other clash across tiers only shadows: each file sees the nearest declaration, so
+//! the library is unaffected.
 
 use super::{BlockId, DataId, Kind, KindId, Members, Object, World};
 use crate::arcturus::loader::Tier;
-use crate::arcturus::syntax::ast::{self, DataSort, Declaration, Name};
+use crate::arcturus::syntax::ast::{self, DataSort, Declaration, Fate, Name};
+use crate::arcturus::syntax::ast::{Statement, StatementKind};
 use crate::diagnostic::Diagnostic;
 use crate::ir::ObjectId;
 use crate::source::Span;
+
+/// A story that declares one of these means the library's, and would silently get another.
+const SHARED_GLOBALS: [&str; 6] = ["score", "max_score", "turns", "refused", "meta_turn", "way"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Symbol {
@@ -29,6 +34,7 @@ pub(super) struct Entry {
 
 impl<'a> World<'a> {
     pub(super) fn declare_names(&mut self) {
+        let mut names = Vec::new();
         for declaration in self.declarations() {
             let members = Members::default();
             let (name, symbol, private) = match declaration {
@@ -55,10 +61,13 @@ impl<'a> World<'a> {
                 }
                 _ => continue,
             };
-            self.declare(
-                name,
-                Entry { symbol, span: name.span, tier: self.tier(name.span), private },
-            );
+            let entry = Entry { symbol, span: name.span, tier: self.tier(name.span), private };
+            names.push((name, entry));
+        }
+        // The author's granules outrank the bundled ones, in whatever order they are summoned.
+        names.sort_by_key(|(name, entry)| (entry.tier, self.is_authored(name.span)));
+        for (name, entry) in names {
+            self.declare(name, entry);
         }
     }
 
@@ -100,63 +109,109 @@ impl<'a> World<'a> {
 
     fn declare(&mut self, name: &'a Name, new: Entry) {
         let mut entries = self.symbols.remove(name.text.as_str()).unwrap_or_default();
-        match entries.iter_mut().find(|old| self.meets(old, &new)) {
+        match entries.iter_mut().find(|old| self.meets(name, old, &new)) {
             None => entries.push(new),
-            Some(old) => match self.replace(name, old, &new) {
-                Ok(()) => {
-                    if let (Symbol::Block(old), Symbol::Block(new)) = (old.symbol, new.symbol) {
-                        self.replaced.insert(new, old);
-                    }
+            Some(old) => match (old.symbol, new.symbol) {
+                (Symbol::Block(replaced), Symbol::Block(block)) if self.may_replace(old, &new) => {
+                    self.replaced.insert(block, replaced);
+                    self.diagnostics.extend(self.note_replacement(name, old));
                     (old.symbol, old.span) = (new.symbol, new.span);
                 }
-                Err(fault) => self.diagnostics.push(fault),
+                _ => self.diagnostics.push(self.declared_twice(name, old)),
             },
         }
         self.symbols.insert(&name.text, entries);
     }
 
     /// Whether the two claim the same name, as opposed to one shadowing the other.
-    fn meets(&self, old: &Entry, new: &Entry) -> bool {
+    fn meets(&self, name: &Name, old: &Entry, new: &Entry) -> bool {
         if old.span.file == new.span.file || new.tier == Tier::Library {
+            return true;
+        }
+        if new.tier == Tier::Story && self.tier(old.span) == Tier::Story {
             return true;
         }
         let is_variable = |id| self.data[id].sort != DataSort::Constant;
         let same_sort = match (old.symbol, new.symbol) {
-            (Symbol::Block(_), Symbol::Block(_)) | (Symbol::Kind(_), Symbol::Kind(_)) => true,
-            (Symbol::Data(old), Symbol::Data(new)) => is_variable(old) && is_variable(new),
+            (Symbol::Kind(_), Symbol::Kind(_)) => true,
+            (Symbol::Block(old), Symbol::Block(new)) => {
+                let count = self.blocks[new].params.len();
+                // An article block may take the grammatical case or leave it.
+                count == self.blocks[old].params.len()
+                    || (name.text.starts_with("art_") && matches!(count, 2 | 3))
+            }
+            (Symbol::Data(old_id), Symbol::Data(new_id)) => {
+                is_variable(old_id)
+                    && is_variable(new_id)
+                    && (old.tier != Tier::Library || SHARED_GLOBALS.contains(&name.text.as_str()))
+            }
             _ => false,
         };
         !old.private && !new.private && (same_sort || old.tier == new.tier)
     }
 
-    fn replace(&self, name: &Name, old: &Entry, new: &Entry) -> Result<(), Diagnostic> {
-        let text = &name.text;
-        let replaceable = self.tier(old.span) == Tier::Library && new.tier != Tier::Library;
-        if let (Symbol::Block(old_id), Symbol::Block(new_id), true) =
-            (old.symbol, new.symbol, replaceable)
-        {
-            let wanted = &self.blocks[old_id].params;
-            let count = self.blocks[new_id].params.len();
-            // An article block may take the grammatical case or leave it.
-            if count == wanted.len() || (text.starts_with("art_") && matches!(count, 2 | 3)) {
-                return Ok(());
-            }
-            let wanted = ast::Param::list(wanted);
-            let message = format!("`{text}` replaces a library block, but has other parameters");
-            let hint = format!("write `block {text}({wanted})`, or choose another name");
-            return Err(Diagnostic::error(name.span, message).hint(hint));
-        }
-        let fault = Diagnostic::error(name.span, format!("`{text}` is declared twice"))
+    /// Granules may each replace a block of Cosmos, but not one of an author's other granule.
+    fn may_replace(&self, old: &Entry, new: &Entry) -> bool {
+        let counts = [old, new].map(|entry| match entry.symbol {
+            Symbol::Block(block) => self.blocks[block].params.len(),
+            _ => 0,
+        });
+        self.tier(old.span) < new.tier
+            || (new.tier == Tier::Granule
+                && old.span.file != new.span.file
+                && counts[0] == counts[1]
+                && (old.tier == Tier::Library || self.is_bundled(old.span)))
+    }
+
+    /// The manual lists the blocks of Cosmos. One of the author's own granule may be an accident.
+    fn note_replacement(&self, name: &Name, old: &Entry) -> Option<Diagnostic> {
+        let is_message = ["msg_", "line_"].iter().any(|start| name.text.starts_with(start));
+        (old.tier == Tier::Granule && self.is_authored(old.span) && !is_message).then(|| {
+            Diagnostic::note(name.span, format!("`{}` replaces a granule's block", name.text))
+                .related(old.span, "the granule's is here")
+                .hint("if that is not meant, rename one, or make the granule's `private`")
+        })
+    }
+
+    fn declared_twice(&self, name: &Name, old: &Entry) -> Diagnostic {
+        let fault = Diagnostic::error(name.span, format!("`{}` is declared twice", name.text))
             .related(old.span, "the first declaration is here");
-        Err(match self.tier(old.span) {
-            Tier::Granule if old.span.file != new.span.file => {
-                fault.hint("to change a granule, fork it with `arcc --eject-granule NAME`")
+        match self.tier(old.span) {
+            Tier::Granule if old.span.file != name.span.file => {
+                fault.hint("a granule has this already; use it, or choose another name")
             }
             Tier::Library => {
                 fault.hint("the library has this already; use it, or choose another name")
             }
             _ => fault,
+        }
+    }
+
+    /// Whether the block replaces another, or is replaced.
+    pub fn is_chained(&self, block: BlockId) -> bool {
+        self.replaced.iter().any(|(&new, &old)| block == new || block == old)
+    }
+
+    /// The block of an earlier tier that this one would replace, if it had the same parameters.
+    pub fn namesake(&self, block: BlockId) -> Option<BlockId> {
+        let ast::Block { name, private: false, .. } = self.blocks[block] else { return None };
+        let earlier = |entry: &&Entry| !entry.private && entry.tier < self.tier(name.span);
+        self.entries(&name.text).filter(earlier).find_map(|entry| match entry.symbol {
+            Symbol::Block(other) if self.original(block).is_none() => Some(other),
+            _ => None,
         })
+    }
+
+    /// `break` and `death` are not reserved, so alone on a line they call a block of that name.
+    pub fn block_behind(&self, statement: &Statement) -> Option<BlockId> {
+        let word = match statement.kind {
+            StatementKind::Break => "break",
+            StatementKind::Finish(None, Fate::Death) => "death",
+            _ => return None,
+        };
+        let name = Name { text: word.to_owned(), span: statement.span };
+        let is_bare = |&block: &BlockId| self.blocks[block].params.is_empty();
+        self.lookup_block(&name).filter(is_bare).filter(|_| self.is_authored(name.span))
     }
 
     /// Lower is nearer. `None` if code at `from` cannot see the entry.
