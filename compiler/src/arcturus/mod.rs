@@ -1,12 +1,14 @@
 //! The Arcturus front end.
 //!
 //! ```text
-//! story + Cosmos -> loader -> syntax -> world -> lower -> IR
+//! story + Cosmos -> loader -> syntax -> world -> resolve -> lower -> IR
+//!                                                         `-> survey
 //! ```
 
 mod habits;
 mod loader;
 mod lower;
+mod resolve;
 mod survey;
 mod syntax;
 mod world;
@@ -53,12 +55,14 @@ pub fn lower(
         return None;
     }
     let mut world = World::build(sources, &loaded);
+    resolve::resolve(&mut world);
     diagnostics.append(&mut world.diagnostics);
     header.release = world.game.release.unwrap_or(1);
     header.serial = world.game.serial.unwrap_or(header.serial);
     header.ifid = world.game.uuid.map(str::to_owned);
     let mut lowered = lower::lower(&world, &header);
     diagnostics.append(&mut lowered.diagnostics);
+    world.meanings.extend(lowered.by_type);
     diagnostics.extend(world.missing_properties());
     if diagnostics.iter().any(Diagnostic::is_error) {
         return None;

@@ -57,6 +57,7 @@ feature_files!(
     granules,
     languages,
     mistakes,
+    names,
     parser,
     phrasing,
     statements,

@@ -269,3 +269,11 @@ fn sound_habits_earn_no_warning() {
         assert_eq!(hall(source), [""; 0], "{source}");
     }
 }
+
+#[test]
+fn a_local_does_not_stand_for_the_thing_that_it_hides() {
+    let source = "thing gem|>name \"gem\"|thing lamp in hall|>name \"lamp\"|>on push@";
+    let hidden = "|>>let gem = lamp|>>move gem to hall";
+    assert_eq!(hall(&source.replace('@', hidden)), ["3: `gem` is never placed"]);
+    assert_eq!(hall(&source.replace('@', "|>>move gem to hall")), [""; 0]);
+}

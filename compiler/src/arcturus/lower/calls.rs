@@ -10,6 +10,7 @@ use super::Lowerer;
 use super::body::{Body, Ending, Job};
 use super::types::{Type, Typed};
 use crate::arcturus::loader::Tier;
+use crate::arcturus::resolve::Meaning;
 use crate::arcturus::syntax::ast::{Expr, Name, Param, StatementKind, any_statement};
 use crate::arcturus::world::{BlockId, Symbol};
 use crate::diagnostic::Diagnostic;
@@ -114,31 +115,27 @@ impl Lowerer<'_> {
 
 impl<'w> Body<'_, 'w> {
     pub fn call(&mut self, name: &'w Name, arguments: &'w [Expr]) -> Typed {
-        let near = self.world.lookup_near(name);
-        if !matches!(near, Some(Symbol::Block(_)))
-            && let Some(result) = self
-                .call_original(name, Some(arguments))
-                .or_else(|| self.intrinsic(name, arguments))
-        {
-            return result;
-        }
-        match self.world.lookup_block(name) {
-            Some(block) => self.call_named(name, block, arguments),
-            None if self.world.lookup(name).is_none() && !self.locals.has(&name.text) => {
-                self.unknown_name(name)
-            }
-            None => {
+        match self.world.meaning(name) {
+            Some(Meaning::Symbol(Symbol::Block(block))) => self.call_named(name, block, arguments),
+            Some(Meaning::Original(block)) => self.call_original(name, block, Some(arguments)),
+            Some(Meaning::Supplied(_)) => self.intrinsic(name, arguments),
+            Some(_) => {
                 self.report(Diagnostic::error(name.span, format!("`{}` is not a block", name.text)))
             }
+            None => self.unknown_name(name),
         }
     }
 
     /// `original`, which with no parentheses passes on the replacement's own parameters.
-    pub fn call_original(&mut self, name: &Name, arguments: Option<&'w [Expr]>) -> Option<Typed> {
-        let block = self.block.filter(|_| name.text == "original")?;
-        let original = self.world.original(block)?;
+    pub fn call_original(
+        &mut self,
+        name: &Name,
+        original: BlockId,
+        arguments: Option<&'w [Expr]>,
+    ) -> Typed {
+        let Some(block) = self.block else { return self.unknown_name(name) };
         let syntax = self.world.blocks[block];
-        Some(match arguments {
+        match arguments {
             Some(arguments) if arguments.len() != syntax.params.len() => {
                 self.wrong_count(name, &syntax.params, arguments.len())
             }
@@ -147,12 +144,11 @@ impl<'w> Body<'_, 'w> {
                 self.call_named(&name, original, arguments)
             }
             None => {
-                let params =
-                    syntax.params.iter().filter_map(|param| self.locals.read(&param.name.text));
+                let params = syntax.params.iter().map(|param| self.read_local(&param.name));
                 let params: Vec<_> = params.collect();
                 self.call_block(original, &params)
             }
-        })
+        }
     }
 
     pub fn wrong_count(&mut self, name: &Name, params: &[Param], given: usize) -> Typed {

@@ -3,9 +3,10 @@
 use super::Storage;
 use super::body::Body;
 use super::types::{Type, Typed};
+use crate::arcturus::resolve::Meaning;
 use crate::arcturus::syntax::alternatives::{self, Term};
 use crate::arcturus::syntax::ast::{DataSort, Expr, ExprKind, Name};
-use crate::arcturus::world::{KindId, PropertyId, PropertyType, Symbol};
+use crate::arcturus::world::{KindId, PropertyId, Symbol};
 use crate::ir::{BlockId, Const, Test, Value, Var};
 use crate::source::Span;
 
@@ -78,7 +79,7 @@ impl<'w> Body<'_, 'w> {
     }
 
     /// Whether `next` is one more value in `left is right or next`, and not a condition.
-    fn is_alternative(&mut self, left: &Expr, right: &Expr, next: &'w Expr) -> bool {
+    fn is_alternative(&mut self, left: &'w Expr, right: &Expr, next: &'w Expr) -> bool {
         let world = self.world;
         let is_action =
             |expr: &Expr| expr.name().is_some_and(|n| world.grammar.action(&n.text).is_some());
@@ -93,8 +94,7 @@ impl<'w> Body<'_, 'w> {
             ExprKind::Name(name) => name,
             ExprKind::Negate(inner) => return matches!(inner.kind, ExprKind::Number(_)),
             ExprKind::Call(name, _) => {
-                return matches!(name.text.as_str(), "word" | "action_id" | "dict_entry")
-                    && !matches!(world.lookup_near(name), Some(Symbol::Block(_)));
+                return matches!(world.library_name(name), "word" | "action_id" | "dict_entry");
             }
             other => {
                 return matches!(
@@ -103,7 +103,8 @@ impl<'w> Body<'_, 'w> {
                 );
             }
         };
-        if let Some(local) = self.locals.read(&name.text) {
+        if world.is_local(name) {
+            let local = self.read_local(name);
             let message = format!("`{}` is tested by itself, and is not compared", name.text);
             if local.ty > Type::Number {
                 let left = world.sources.text(left.span);
@@ -117,8 +118,7 @@ impl<'w> Body<'_, 'w> {
                 self.lowerer.data_value(data).ty != Type::Bool
             }
             Some(Symbol::Object(_)) => true,
-            _ if world.lookup_near(name).is_some() => false,
-            _ => world.direction(&name.text).is_some() || self.bare_action(name).is_some(),
+            _ => matches!(world.meaning(name), Some(Meaning::Direction(_) | Meaning::Action(_))),
         }
     }
 
@@ -313,34 +313,15 @@ impl<'w> Body<'_, 'w> {
         }
     }
 
-    fn quality(&mut self, name: &Name) -> Option<Quality> {
-        let world = self.world;
-        let near = world.lookup_near(name);
-        // A story's own names mean nothing in the library's code.
-        let in_reach = |span: Option<Span>| {
-            span.is_none_or(|span| world.tier(span) <= world.tier(name.span))
-                || (near.is_none() && world.is_authored(name.span))
-        };
-        let attribute = world.property(name).filter(|&id| {
-            world.properties[id].ty == PropertyType::Bool && in_reach(world.properties[id].span)
-        });
-        let kind =
-            world.lookup_kind(name).filter(|&id| in_reach(Some(world.kinds[id].syntax.name.span)));
-        if matches!(near, Some(Symbol::Object(_))) && (attribute.is_some() || kind.is_some()) {
-            let other = if attribute.is_some() { "a boolean property" } else { "a kind" };
-            let message =
-                format!("`{}` is both an object and {other}, so `is` is ambiguous", name.text);
-            self.fail(name.span, message, "rename the object");
-        }
-        let predicate = match world.lookup(name) {
-            Some(Symbol::Block(block)) if world.blocks[block].params.len() == 1 => Some(block),
+    fn quality(&self, name: &Name) -> Option<Quality> {
+        match self.world.meaning(name)? {
+            Meaning::Property(attribute) => Some(Quality::Attribute(attribute)),
+            Meaning::Symbol(Symbol::Kind(kind)) => Some(Quality::Kind(kind)),
+            Meaning::Symbol(Symbol::Block(block)) if self.world.blocks[block].params.len() == 1 => {
+                Some(Quality::Predicate(block))
+            }
             _ => None,
-        };
-        let predicate = predicate.filter(|_| !self.locals.has(&name.text));
-        attribute
-            .map(Quality::Attribute)
-            .or(kind.map(Quality::Kind))
-            .or(predicate.map(Quality::Predicate))
+        }
     }
 
     pub fn test_attribute(

@@ -118,12 +118,13 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 impl<'w> Body<'_, 'w> {
-    /// Lowers a use of a name that the compiler supplies, or gives `None` if `name` is none.
-    pub fn intrinsic(&mut self, name: &'w Name, arguments: &'w [Expr]) -> Option<Typed> {
-        let (declared, text) = (self.world.lookup_supplied(name)?, name.text.as_str());
+    /// Lowers a use of a name that the compiler supplies.
+    pub fn intrinsic(&mut self, name: &'w Name, arguments: &'w [Expr]) -> Typed {
+        let text = name.text.as_str();
+        let declared = self.world.supplied[text];
         let (wanted, given) = (declared.params.len(), arguments.len());
         if given < wanted || (given > wanted && !declared.takes_more) {
-            return Some(self.wrong_count(name, &declared.params, given));
+            return self.wrong_count(name, &declared.params, given);
         }
         let value = if let Some(&(_, op, more)) = OPERATIONS.iter().find(|entry| entry.0 == text) {
             self.operation(op, arguments, more, declared.result.is_some())
@@ -135,7 +136,7 @@ impl<'w> Body<'_, 'w> {
         };
         // What a statement gives when it is used as a value is no constant.
         let value = value.unwrap_or_else(|| self.code.value(Op::Copy, &[Value::int(0)]));
-        Some(Typed::inferred(value, declared.result.map_or(Type::Void, Type::written)))
+        Typed::inferred(value, declared.result.map_or(Type::Void, Type::written))
     }
 
     fn values(&mut self, arguments: &'w [Expr]) -> Vec<Value> {

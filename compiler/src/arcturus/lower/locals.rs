@@ -76,16 +76,28 @@ impl<'w> Locals<'w> {
     pub fn names(&self) -> impl Iterator<Item = &'w str> {
         self.by_name.keys().copied()
     }
-
-    pub fn read(&mut self, name: &str) -> Option<Typed> {
-        let local = self.by_name.get_mut(name)?;
-        local.used = true;
-        let ty = self.types.get(local.index);
-        Some(Typed { present: local.present, ..Typed::inferred(local.var, ty) })
-    }
 }
 
 impl<'w> Body<'_, 'w> {
+    pub fn read_local(&mut self, name: &'w Name) -> Typed {
+        let Some(local) = self.locals.by_name.get_mut(name.text.as_str()) else {
+            if self.reports.outer_locals.contains(&name.text.as_str()) {
+                let message =
+                    format!("a report cannot read `{}`, a local of its handler", name.text);
+                return self.fail(
+                    name.span,
+                    message,
+                    "it prints later; keep the value in a global",
+                );
+            }
+            // Its `let` lies in code that is left out.
+            return Typed::inferred(self.bind(name, Type::Zero, false), Type::Zero);
+        };
+        local.used = true;
+        let ty = self.locals.types.get(local.index);
+        Typed { present: local.present, ..Typed::inferred(local.var, ty) }
+    }
+
     /// A local lasts from its `let` to the end of the body, and a second `let` reuses it.
     pub fn bind(&mut self, name: &'w Name, ty: Type, present: bool) -> Var {
         let index = self.locals.by_name.len();

@@ -85,7 +85,7 @@ impl<'w> Body<'_, 'w> {
     }
 
     fn is_kind(&self, name: &Name) -> bool {
-        !self.locals.has(&name.text) && matches!(self.world.lookup(name), Some(Symbol::Kind(_)))
+        matches!(self.world.lookup(name), Some(Symbol::Kind(_)))
     }
 
     fn for_items(&mut self, name: &'w Name, ty: Type, list: Value, body: &'w [Statement]) {

@@ -41,6 +41,7 @@ use self::body::Job;
 pub use self::facts::{Award, Facts};
 use self::supplies::Supply;
 use self::types::{Type, Typed};
+use super::resolve::Meanings;
 use super::syntax::ast::Param;
 use super::world::{BlockId, DataId, HandlerId, KindId, Owner, PropertyId, Symbol, World};
 use crate::diagnostic::Diagnostic;
@@ -56,6 +57,8 @@ pub struct Lowered {
     pub facts: Facts,
     pub pictures: Option<Pictures>,
     pub max_score: i32,
+    /// The names whose meaning the type of another value decides, as in `action is open`.
+    pub by_type: Meanings,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -99,6 +102,7 @@ struct Lowerer<'w> {
 
     first_topics: HashMap<ObjectId, usize>,
     pictures: Vec<(u16, String)>,
+    by_type: Meanings,
     properties_read: HashSet<PropertyId>,
 }
 
@@ -148,6 +152,7 @@ impl<'w> Lowerer<'w> {
             supplies: HashMap::new(),
             first_topics: HashMap::new(),
             pictures: Vec::new(),
+            by_type: Meanings::new(),
             properties_read: HashSet::new(),
         }
     }
@@ -172,8 +177,8 @@ impl<'w> Lowerer<'w> {
         self.merge_copies();
         let pictures = self.picture_info();
         let max_score = self.total_points();
-        let Self { program, facts, diagnostics, .. } = self;
-        Lowered { program, facts, pictures, max_score, diagnostics }
+        let Self { program, facts, by_type, diagnostics, .. } = self;
+        Lowered { program, facts, pictures, max_score, by_type, diagnostics }
     }
 
     fn run_jobs(&mut self) {

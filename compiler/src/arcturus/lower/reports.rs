@@ -82,7 +82,7 @@ impl<'w> Body<'_, 'w> {
         let (given, done) = (self.call_library("give_report", &[]), self.code.block());
         self.require(Test::Equal, &[given.value, Value::int(0)], true, done);
         let calls = match &text.kind {
-            ExprKind::Name(name) if !self.locals.has(&name.text) => {
+            ExprKind::Name(name) => {
                 matches!(self.world.lookup(name), Some(Symbol::Block(_)))
             }
             other => matches!(other, ExprKind::Call(..)),

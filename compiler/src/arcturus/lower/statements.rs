@@ -3,6 +3,7 @@
 use super::body::{Body, Ending};
 use super::facts::Award;
 use super::types::{Type, Typed, count};
+use crate::arcturus::resolve::Meaning;
 use crate::arcturus::syntax::ast::{Arithmetic, Expr, ExprKind, Fate, Name, SayStyle};
 use crate::arcturus::syntax::ast::{Statement, StatementKind};
 use crate::arcturus::world::{Owner, Symbol};
@@ -104,18 +105,13 @@ impl<'w> Body<'_, 'w> {
 
     fn call_statement(&mut self, call: &'w Expr) {
         if let Some(name) = call.name() {
-            if self.bare_action(name).is_some() {
+            let meaning = self.world.meaning(name);
+            if let Some(Meaning::Action(_)) = meaning {
                 let message = format!("`{}` is an action, so this line does nothing", name.text);
                 self.fail(name.span, message, format!("write `perform(\"{}\")`", name.text));
                 return;
             }
-            let is_value = self.locals.has(&name.text)
-                || name.text == "self"
-                || self
-                    .world
-                    .lookup_near(name)
-                    .is_some_and(|symbol| !matches!(symbol, Symbol::Block(_)));
-            if is_value {
+            if meaning.is_some_and(|meaning| !meaning.can_be_called()) {
                 let message = format!("`{}` is not a block, so this line does nothing", name.text);
                 self.fail(name.span, message, "use `say`, `change` or `now`");
                 return;
@@ -214,7 +210,7 @@ impl<'w> Body<'_, 'w> {
         let span = turns.span;
         let turns = self.value(turns);
         self.check_number(&turns, span);
-        let Some(block) = self.world.lookup_block(name) else {
+        let Some(Symbol::Block(block)) = self.world.lookup(name) else {
             self.report(
                 self.world.not_a(name, "a block", |symbol| matches!(symbol, Symbol::Block(_))),
             );

@@ -4,6 +4,7 @@ use super::Storage;
 use super::body::Body;
 use super::types::{Type, Typed, known_number};
 use crate::arcturus::habits;
+use crate::arcturus::resolve::Meaning;
 use crate::arcturus::syntax::ast::{Arithmetic, Expr, ExprKind, Name};
 use crate::arcturus::world::{Owner, PropertyId, PropertyType, Symbol};
 use crate::diagnostic::Diagnostic;
@@ -94,40 +95,25 @@ impl<'w> Body<'_, 'w> {
     }
 
     fn name(&mut self, name: &'w Name) -> Typed {
-        if name.text == "self" {
-            return self.this();
-        }
-        if let Some(local) = self.locals.read(&name.text) {
-            return local;
-        }
-        if self.reports.outer_locals.contains(&name.text.as_str()) {
-            let message = format!("a report cannot read `{}`, a local of its handler", name.text);
-            return self.fail(name.span, message, "it prints later; keep the value in a global");
-        }
-        let near = self.world.lookup_near(name);
-        if near.is_none() {
-            if let Some(direction) = self.world.direction(&name.text) {
-                return self.direction(direction);
+        match self.world.meaning(name) {
+            Some(Meaning::This) => self.this(),
+            Some(Meaning::Local(_)) => self.read_local(name),
+            Some(Meaning::Direction(direction)) => self.direction(direction),
+            Some(Meaning::Supplied(_)) => self.intrinsic(name, &[]),
+            Some(Meaning::Action(action)) => self.action_value(action, name),
+            Some(Meaning::Original(block)) => self.call_original(name, block, None),
+            Some(Meaning::Backstage) => {
+                self.lowerer.facts.uses_backstage = true;
+                self.lowerer.backstage.map_or(Typed::unknown(), Typed::object)
             }
-            if let Some(result) = self.call_original(name, None) {
-                return result;
-            }
-            if let Some(action) = self.bare_action(name) {
-                return self.action_value(action, name);
-            }
-            if let Some(result) = self.intrinsic(name, &[]) {
-                return result;
-            }
-        }
-        match near.or_else(|| self.world.lookup(name)) {
-            Some(Symbol::Object(object)) => Typed::object(object),
-            Some(Symbol::Data(data)) => self.lowerer.data_value(data),
-            Some(Symbol::Block(block)) => self.call_named(name, block, &[]),
-            Some(Symbol::Kind(_)) => {
+            Some(Meaning::Symbol(Symbol::Object(object))) => Typed::object(object),
+            Some(Meaning::Symbol(Symbol::Data(data))) => self.lowerer.data_value(data),
+            Some(Meaning::Symbol(Symbol::Block(block))) => self.call_named(name, block, &[]),
+            Some(Meaning::Symbol(Symbol::Kind(_))) => {
                 let message = format!("`{}` is a kind, not a value", name.text);
                 self.fail(name.span, message, format!("test it with `x is {}`", name.text))
             }
-            None => self.unknown_name(name),
+            Some(Meaning::Property(_)) | None => self.unknown_name(name),
         }
     }
 
@@ -137,19 +123,9 @@ impl<'w> Body<'_, 'w> {
 
     /// A place that an object can be in, where `scope` is the backstage, or a list.
     pub fn place_or_list(&mut self, expr: &'w Expr) -> Typed {
-        match expr.name() {
-            Some(name)
-                if name.text == "scope"
-                    && !self.locals.has("scope")
-                    && self.world.lookup(name).is_none() =>
-            {
-                self.lowerer.facts.uses_backstage = true;
-                self.lowerer.backstage.map_or(Typed::unknown(), Typed::object)
-            }
-            _ => match self.value(expr) {
-                list @ Typed { ty: Type::List(_), .. } => list,
-                holder => self.check_object(holder, expr.span),
-            },
+        match self.value(expr) {
+            list @ Typed { ty: Type::List(_), .. } => list,
+            holder => self.check_object(holder, expr.span),
         }
     }
 

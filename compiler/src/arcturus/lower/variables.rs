@@ -10,7 +10,7 @@ use crate::ir::{Op, Value};
 
 impl<'w> Body<'_, 'w> {
     pub fn introduce(&mut self, name: &'w Name, value: &'w Expr) {
-        if matches!(self.world.lookup(name), Some(Symbol::Data(_))) {
+        if matches!(self.world.in_scope(name), Some(Symbol::Data(_))) {
             self.shadows.push(name);
         }
         let value = self.value(value);
@@ -39,7 +39,7 @@ impl<'w> Body<'_, 'w> {
             self.fail(name.span, message, "it prints later; keep the value in a global");
             return;
         }
-        if self.locals.has(&name.text) {
+        if self.world.is_local(name) {
             return self.set_local(name, value);
         }
         let Some((id, global)) = self.variable(name) else { return };
@@ -122,7 +122,8 @@ impl<'w> Body<'_, 'w> {
 
     pub fn step(&mut self, name: &'w Name, step: i16) {
         let op = if step > 0 { Op::Add } else { Op::Sub };
-        if let Some(local) = self.locals.read(&name.text) {
+        if self.world.is_local(name) {
+            let local = self.read_local(name);
             self.check_number(&local, name.span);
             // Objects are numbered from 1, so the next number is the next object.
             let ty = if local.ty == Type::Object { Type::Object } else { Type::Number };

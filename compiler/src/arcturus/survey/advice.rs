@@ -6,6 +6,7 @@ use super::code::{self, Body};
 use super::reach::{Fact, Reach};
 use crate::arcturus::lower::Facts;
 use crate::arcturus::syntax::ast::{Name, StatementKind};
+use crate::arcturus::syntax::walk;
 use crate::arcturus::world::{Handler, Operand, Owner, Trigger, World};
 use crate::diagnostic::Diagnostic;
 use crate::ir::ObjectId;
@@ -31,7 +32,7 @@ pub fn on_world<'w>(world: &'w World<'w>, bodies: &[Body<'w>]) -> Vec<Diagnostic
     }
     advice.extend(adviser.unrevealed());
     advice.extend(world.objects.ids().find_map(|id| adviser.mute(id)));
-    for statement in bodies.iter().flat_map(|body| code::statements(body.statements)) {
+    for statement in bodies.iter().flat_map(|body| walk::statements(body.statements)) {
         if let StatementKind::Award(points, _) = statement.kind
             && !adviser.barred.has(Fact::Awarded(statement.span))
         {
@@ -208,7 +209,7 @@ impl<'w> Adviser<'w> {
         let gained = reach.has(Fact::Gained(Some(id)));
         let may_be_gained = gained || reach.has(Fact::Gained(None));
         let refuses = |handler: &Handler| {
-            let mut statements = code::statements(&handler.syntax.body).into_iter();
+            let mut statements = walk::statements(&handler.syntax.body).into_iter();
             handler.syntax.guard.is_none()
                 && self.fits(handler, id)
                 && !statements.any(|each| matches!(each.kind, StatementKind::Continue))

@@ -4,6 +4,7 @@ use arcc_zmachine::survey::{Atlas, Door, Exit, Room};
 
 use super::code::{self, Body, Source};
 use crate::arcturus::syntax::ast::{Expr, ExprKind, PropertyValue, Statement, StatementKind};
+use crate::arcturus::syntax::walk;
 use crate::arcturus::world::{Operand, Owner, PropertyId, Setting, World};
 use crate::ir::ObjectId;
 use crate::survey::number;
@@ -20,7 +21,7 @@ pub fn of<'w>(world: &'w World<'w>, bodies: &[Body<'w>]) -> Atlas {
     }
     for body in bodies {
         let selves = body.owner.map(|owner| code::instances(world, owner)).unwrap_or_default();
-        for statement in code::statements(body.statements) {
+        for statement in walk::statements(body.statements) {
             surveyor.changed_exit(statement, &selves);
             surveyor.journey(statement, body, &selves);
         }
@@ -58,7 +59,7 @@ impl<'w> Surveyor<'w> {
                 },
                 _ => continue,
             };
-            for statement in code::statements(body) {
+            for statement in walk::statements(body) {
                 if let StatementKind::Return(Some(value)) = &statement.kind {
                     self.add(id, direction, value, true);
                 }
@@ -90,9 +91,9 @@ impl<'w> Surveyor<'w> {
             StatementKind::Move(thing, to) if code::object(world, thing) == world.player() => {
                 Some(to)
             }
-            StatementKind::Call(Expr { kind: ExprKind::Call(name, arguments), .. }) => {
-                arguments.last().filter(|_| matches!(name.text.as_str(), "teleport" | "convey"))
-            }
+            StatementKind::Call(Expr { kind: ExprKind::Call(name, arguments), .. }) => arguments
+                .last()
+                .filter(|_| matches!(world.library_name(name), "teleport" | "convey")),
             _ => None,
         };
         for operand in &world.handlers[handler].operands[0] {

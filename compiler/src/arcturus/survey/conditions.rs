@@ -1,6 +1,7 @@
 //! The conditions whose value play never changes, by what is known so far of the code that runs.
 
 use super::reach::{Fact, Reach};
+use crate::arcturus::resolve::Meaning;
 use crate::arcturus::syntax::alternatives;
 use crate::arcturus::syntax::ast::{Expr, ExprKind};
 use crate::arcturus::world::Symbol;
@@ -59,8 +60,7 @@ impl<'w> Reach<'w> {
     /// Only the author's own properties, since the library changes the standard ones.
     fn attribute(&self, subject: &'w Expr, attribute: &Expr) -> Option<bool> {
         let world = self.world;
-        let name = attribute.name().filter(|name| world.lookup(name).is_none())?;
-        let id = world.property(name)?;
+        let Meaning::Property(id) = world.meaning(attribute.name()?)? else { return None };
         world.properties[id].span.filter(|&span| world.is_authored(span))?;
         let objects = self.objects(subject)?;
         [false, true].into_iter().find(|&truth| {

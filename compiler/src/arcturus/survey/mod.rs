@@ -33,7 +33,7 @@ pub fn inspect(world: &World, facts: &Facts, max_score: i32, has_pictures: bool)
 /// The plain texts that lowering keeps as data: descriptions, and responses of one `say`.
 fn stored_texts(world: &World) -> Vec<Spot> {
     let mut texts = Vec::new();
-    for members in code::owners(world).map(|owner| world.members(owner)) {
+    for members in world.owners().map(|owner| world.members(owner)) {
         for name in ["desc", "intro", "appearance"] {
             if let Some(Setting::Value(property)) = members.properties.get(&world.standard(name))
                 && let PropertyValue::Value(value) = &property.value

@@ -8,6 +8,7 @@ use super::code::{self, Body, Source};
 use super::phrases;
 use crate::arcturus::lower::{Award, Facts};
 use crate::arcturus::syntax::ast::{DataSort, Expr, ExprKind, Name, Statement, StatementKind};
+use crate::arcturus::syntax::walk;
 use crate::arcturus::world::{Handler, Operand, Owner, Trigger, World};
 use crate::ir::ObjectId;
 use crate::survey::{line, number};
@@ -15,7 +16,7 @@ use crate::survey::{line, number};
 const PRINTERS: &str = "show print_name new_line par show_char";
 
 pub fn of(world: &World, bodies: &[Body], facts: &Facts, max_score: i32) -> Play {
-    let statements = || bodies.iter().flat_map(|body| code::statements(body.statements));
+    let statements = || bodies.iter().flat_map(|body| walk::statements(body.statements));
     let is_lesser = |statement: &&Statement| match &statement.kind {
         StatementKind::Award(points, Some(pool)) => {
             facts.awards.get(&Award::Pool(pool.text.clone())).is_some_and(|(_, most)| points < most)
@@ -23,7 +24,7 @@ pub fn of(world: &World, bodies: &[Body], facts: &Facts, max_score: i32) -> Play
         _ => false,
     };
     let line = |statement: &Statement| line(world.sources, statement.span);
-    let quoted: BTreeSet<_> = (bodies.iter().flat_map(|body| code::expressions(body.statements)))
+    let quoted: BTreeSet<_> = (bodies.iter().flat_map(|body| walk::expressions(body.statements)))
         .filter_map(|expr| expr.plain_text())
         .filter(|text| !text.is_empty() && text.chars().all(char::is_alphanumeric))
         .map(str::to_lowercase)
@@ -61,7 +62,7 @@ fn placements<'w>(world: &World<'w>, bodies: &[Body<'w>]) -> Vec<(u16, u16)> {
             Some("here") => selves.iter().filter_map(|&owner| world.home(owner)).collect(),
             _ => code::object(world, expr).into_iter().collect(),
         };
-        for expr in code::expressions(body.statements).into_iter().chain(code::within(body.guard)) {
+        for expr in walk::expressions(body.statements).into_iter().chain(walk::within(body.guard)) {
             if let ExprKind::In(thing, holder) = &expr.kind {
                 for holder in
                     objects(holder).into_iter().filter(|&holder| Some(holder) != world.player())
@@ -79,7 +80,7 @@ fn placements<'w>(world: &World<'w>, bodies: &[Body<'w>]) -> Vec<(u16, u16)> {
 fn is_effect(world: &World, statement: &Statement) -> bool {
     use StatementKind::*;
     let lasts = |name: &Name| {
-        world.lookup(name).is_some() && !matches!(name.text.as_str(), "refused" | "meta_turn")
+        world.lookup(name).is_some() && !matches!(world.library_name(name), "refused" | "meta_turn")
     };
     match &statement.kind {
         Change(place, _) => place.name().is_none_or(lasts),
@@ -95,16 +96,16 @@ fn changes_world(world: &World, body: &[Statement]) -> bool {
         StatementKind::Finish(..) => true,
         StatementKind::Call(call) => match &call.kind {
             ExprKind::Call(name, _) | ExprKind::Name(name) => {
-                !PRINTERS.split(' ').any(|printer| printer == name.text)
+                !PRINTERS.split(' ').any(|printer| printer == world.library_name(name))
             }
             _ => true,
         },
         _ => is_effect(world, statement),
     };
-    code::statements(body).into_iter().any(acts)
-        || code::expressions(body).into_iter().any(|expr| {
+    walk::statements(body).into_iter().any(acts)
+        || walk::expressions(body).into_iter().any(|expr| {
             code::callee(world, expr).is_some()
-                || matches!(&expr.kind, ExprKind::Call(name, _) if name.text == "perform")
+                || matches!(&expr.kind, ExprKind::Call(name, _) if world.library_name(name) == "perform")
         })
 }
 

@@ -7,7 +7,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::code::{self, Body, Source};
 use super::conditions;
+use crate::arcturus::resolve::Meaning;
 use crate::arcturus::syntax::ast::{Expr, ExprKind, Name, Statement, StatementKind};
+use crate::arcturus::syntax::walk;
 use crate::arcturus::world::{BlockId, DataId, Operand, Owner, PropertyId, Symbol, World};
 use crate::ir::ObjectId;
 use crate::source::Span;
@@ -45,7 +47,7 @@ pub struct Reach<'w> {
     barriers: bool,
     facts: HashSet<Fact>,
     /// What `self` and the variables of loops stand for in the current body.
-    aliases: HashMap<&'w str, Vec<ObjectId>>,
+    aliases: HashMap<Meaning, Vec<ObjectId>>,
 }
 
 impl<'w> Reach<'w> {
@@ -172,7 +174,6 @@ impl<'w> Reach<'w> {
         }
         let runs = match body.source {
             Source::Block(block) => {
-                world.blocks[block].params.iter().for_each(|param| self.assign(&param.name));
                 self.has(Fact::Called(block))
                     || world.is_chained(block)
             }
@@ -183,7 +184,7 @@ impl<'w> Reach<'w> {
             _ => true,
         };
         if runs && selves.as_ref().is_none_or(|selves| !selves.is_empty()) {
-            self.aliases = selves.map(|selves| ("self", selves)).into_iter().collect();
+            self.aliases = selves.map(|selves| (Meaning::This, selves)).into_iter().collect();
             if body.guard.is_none_or(|guard| self.test(guard) != Some(false)) {
                 self.run(body.statements);
             }
@@ -191,7 +192,8 @@ impl<'w> Reach<'w> {
     }
 
     pub(super) fn objects(&self, expr: &'w Expr) -> Option<Vec<ObjectId>> {
-        let alias = expr.name().and_then(|name| self.aliases.get(name.text.as_str())).cloned();
+        let alias =
+            expr.name().and_then(|name| self.aliases.get(&self.world.meaning(name)?)).cloned();
         alias.or_else(|| Some(vec![code::object(self.world, expr)?]))
     }
 
@@ -214,7 +216,7 @@ impl<'w> Reach<'w> {
         self.facts.extend(code::callee(world, expr).map(Fact::Called));
         let mut keeps_operands = false;
         match &expr.kind {
-            ExprKind::Name(name) if name.text == "object_count" => {
+            ExprKind::Name(name) if world.library_name(name) == "object_count" => {
                 self.facts.extend([Fact::Anything])
             }
             ExprKind::Name(name) if kept => {
@@ -236,8 +238,8 @@ impl<'w> Reach<'w> {
             }
             ExprKind::Call(name, arguments) => {
                 keeps_operands = code::callee(world, expr).is_some()
-                    || !QUERIES.split(' ').any(|query| query == name.text);
-                match (name.text.as_str(), arguments.as_slice()) {
+                    || !QUERIES.split(' ').any(|query| query == world.library_name(name));
+                match (world.library_name(name), arguments.as_slice()) {
                     ("gain", [thing]) => self.note(thing, Fact::Gained),
                     ("parent_of", [thing]) if kept => {
                         let things = self.objects(thing).into_iter().flatten();
@@ -250,7 +252,7 @@ impl<'w> Reach<'w> {
             }
             _ => {}
         }
-        code::operands(expr).into_iter().for_each(|operand| self.value(operand, keeps_operands));
+        expr.operands().for_each(|operand| self.value(operand, keeps_operands));
     }
 
     /// Gives false if no way through the statements gets to their end.
@@ -281,15 +283,6 @@ impl<'w> Reach<'w> {
 
     fn statement(&mut self, statement: &'w Statement) {
         let world = self.world;
-        let (values, bodies) = code::parts(statement);
-        // A local may hide a global, whose first value then says nothing of the name.
-        if let StatementKind::Let(name, _)
-        | StatementKind::ForOf(name, ..)
-        | StatementKind::ForRange(name, ..)
-        | StatementKind::ForIn(name, ..) = &statement.kind
-        {
-            self.assign(name);
-        }
         match &statement.kind {
             StatementKind::Change(place, value) => return self.change(place, value),
             StatementKind::Let(_, value)
@@ -305,33 +298,39 @@ impl<'w> Reach<'w> {
             StatementKind::Reveal(person, topic, true) => self.reveal(person.as_ref(), topic),
             StatementKind::Award(..) => self.facts.extend([Fact::Awarded(statement.span)]),
             StatementKind::Timer { block, .. } => {
-                self.facts.extend(world.lookup_block(block).map(Fact::Called));
+                if let Some(Symbol::Block(block)) = world.lookup(block) {
+                    self.facts.insert(Fact::Called(block));
+                }
             }
             StatementKind::ForOf(name, kind, _) => {
                 let instances = world.lookup_kind(kind).map(|kind| world.instances(kind).collect());
-                self.aliases.insert(&name.text, instances.unwrap_or_default());
+                self.aliases.extend(world.meaning(name).zip(instances));
             }
-            StatementKind::ForIn(name, holder, _) => {
+            StatementKind::ForIn(name, holder, body) => {
                 // A store of things offstage is emptied by a loop that names none of them.
                 let stores = self.objects(holder).unwrap_or_default();
                 let stored = |id: &ObjectId| {
                     world.objects[*id].parent.is_some_and(|parent| stores.contains(&parent))
                 };
-                if code::statements(bodies[0])
+                if walk::statements(body)
                     .iter()
                     .any(|inner| !matches!(inner.kind, StatementKind::Say(..)))
                 {
                     self.facts.extend(world.objects.ids().filter(stored).map(Fact::Brought));
                 }
-                self.aliases.remove(name.text.as_str());
+                self.forget(name);
             }
             _ => {}
         }
-        values.into_iter().for_each(|value| self.value(value, false));
-        bodies.into_iter().for_each(|body| _ = self.run(body));
+        statement.values().for_each(|value| self.value(value, false));
+        statement.bodies().for_each(|body| _ = self.run(body));
         if let StatementKind::ForOf(name, ..) = &statement.kind {
-            self.aliases.remove(name.text.as_str());
+            self.forget(name);
         }
+    }
+
+    fn forget(&mut self, local: &Name) {
+        self.aliases.retain(|alias, _| Some(*alias) != self.world.meaning(local));
     }
 
     fn assign(&mut self, name: &Name) {
@@ -363,7 +362,7 @@ impl<'w> Reach<'w> {
             }
             _ => {}
         }
-        code::operands(place).into_iter().for_each(|operand| self.value(operand, false));
+        place.operands().for_each(|operand| self.value(operand, false));
     }
 
     fn move_to(&mut self, thing: &'w Expr, place: &'w Expr) {
@@ -391,9 +390,14 @@ impl<'w> Reach<'w> {
         };
         let people: Vec<_> = match person {
             Some(name) => world.lookup_object(name).into_iter().collect(),
-            None => {
-                self.aliases.get("self").into_iter().flatten().copied().filter(has_it).collect()
-            }
+            None => self
+                .aliases
+                .get(&Meaning::This)
+                .into_iter()
+                .flatten()
+                .copied()
+                .filter(has_it)
+                .collect(),
         };
         let whose = people.iter().copied().map(Some).chain(people.is_empty().then_some(None));
         self.facts.extend(whose.map(|person| Fact::Revealed(person, topic.text.clone())));

@@ -421,21 +421,8 @@ impl Expr {
 /// Whether `wanted` holds for any statement in `body`, at any depth. A report is a body of its own.
 pub fn any_statement(body: &[Statement], wanted: &mut impl FnMut(&Statement) -> bool) -> bool {
     body.iter().any(|statement| {
+        let is_report = matches!(statement.kind, StatementKind::Alter(_));
         wanted(statement)
-            || match &statement.kind {
-                StatementKind::If(arms, rest) => {
-                    arms.iter().any(|(_, arm)| any_statement(arm, wanted))
-                        || any_statement(rest, wanted)
-                }
-                StatementKind::Switch(_, arms, rest) => {
-                    arms.iter().any(|(_, arm)| any_statement(arm, wanted))
-                        || any_statement(rest, wanted)
-                }
-                StatementKind::While(_, body)
-                | StatementKind::ForIn(_, _, body)
-                | StatementKind::ForRange(.., body)
-                | StatementKind::ForOf(_, _, body) => any_statement(body, wanted),
-                _ => false,
-            }
+            || (!is_report && statement.bodies().any(|inner| any_statement(inner, wanted)))
     })
 }

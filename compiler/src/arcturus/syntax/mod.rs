@@ -10,6 +10,7 @@ mod members;
 mod signatures;
 mod statements;
 mod strings;
+pub mod walk;
 
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Sources};

@@ -21,6 +21,7 @@ pub use properties::Property;
 pub use symbols::Symbol;
 
 use super::loader::{Loaded, Tier};
+use super::resolve::Meanings;
 pub use super::syntax::ast::PropertyType;
 use super::syntax::ast::{self, Declaration, Name};
 use crate::diagnostic::Diagnostic;
@@ -90,8 +91,11 @@ pub struct World<'a> {
     pub handlers: IdVec<HandlerId, Handler<'a>>,
     /// In the order in which they run: the story's, the granules', then the library's.
     pub free_rules: Vec<HandlerId>,
+    /// Empty until `resolve` has run.
+    pub meanings: Meanings,
     pub diagnostics: Vec<Diagnostic>,
     symbols: HashMap<&'a str, Vec<symbols::Entry>>,
+    declared: Vec<(Symbol, &'a Name)>,
     property_ids: HashMap<String, PropertyId>,
     /// The story's own properties that hide a standard one of another type.
     own_properties: HashMap<&'a str, PropertyId>,
@@ -118,8 +122,10 @@ impl<'a> World<'a> {
             grammar: Grammar::default(),
             handlers: IdVec::default(),
             free_rules: Vec::new(),
+            meanings: Meanings::new(),
             diagnostics: Vec::new(),
             symbols: HashMap::new(),
+            declared: Vec::new(),
             property_ids: HashMap::new(),
             own_properties: HashMap::new(),
             missing_properties: RefCell::default(),

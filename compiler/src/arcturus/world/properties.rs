@@ -18,7 +18,7 @@ pub struct Property {
     /// The first declaration.
     pub span: Option<Span>,
     /// Declared by the library or a granule, and not `reserved`.
-    yields: bool,
+    pub yields: bool,
     only_nothing: bool,
 }
 

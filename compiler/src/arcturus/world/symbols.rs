@@ -6,6 +6,7 @@
 
 use super::{BlockId, DataId, Kind, KindId, Members, Object, World};
 use crate::arcturus::loader::Tier;
+use crate::arcturus::resolve::Meaning;
 use crate::arcturus::syntax::ast::{self, DataSort, Declaration, Fate, Name};
 use crate::arcturus::syntax::ast::{Statement, StatementKind};
 use crate::diagnostic::Diagnostic;
@@ -15,7 +16,7 @@ use crate::source::Span;
 /// A story that declares one of these means the library's, and would silently get another.
 const SHARED_GLOBALS: [&str; 6] = ["score", "max_score", "turns", "refused", "meta_turn", "way"];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Symbol {
     Object(ObjectId),
     Kind(KindId),
@@ -63,6 +64,7 @@ impl<'a> World<'a> {
             };
             let entry = Entry { symbol, span: name.span, tier: self.tier(name.span), private };
             names.push((name, entry));
+            self.declared.push((symbol, name));
         }
         // The author's granules outrank the bundled ones, in whatever order they are summoned.
         names.sort_by_key(|(name, entry)| (entry.tier, self.is_authored(name.span)));
@@ -242,12 +244,43 @@ impl<'a> World<'a> {
         self.nearest(name, Some)
     }
 
-    /// A granule may also use what the story declares.
+    pub fn meaning(&self, name: &Name) -> Option<Meaning> {
+        self.meanings.get(&name.span).copied()
+    }
+
+    pub fn is_local(&self, name: &Name) -> bool {
+        matches!(self.meaning(name), Some(Meaning::Local(_)))
+    }
+
+    /// The symbol that `name` was resolved to. Before that, the one in scope where it is written.
     pub fn lookup(&self, name: &Name) -> Option<Symbol> {
+        match self.meaning(name) {
+            Some(Meaning::Symbol(symbol)) => Some(symbol),
+            Some(_) => None,
+            None => self.in_scope(name),
+        }
+    }
+
+    /// What `name` means if no local hides it. A granule may also use what the story declares.
+    pub fn in_scope(&self, name: &Name) -> Option<Symbol> {
         self.lookup_near(name).or_else(|| self.public(&name.text).next())
     }
 
-    /// The same, but a constant that names an object stands for that object.
+    /// The name as written if it means what it does in the library, and otherwise "".
+    pub fn library_name<'n>(&self, name: &'n Name) -> &'n str {
+        match self.meaning(name) {
+            Some(Meaning::Symbol(symbol)) if self.library(&name.text) == Some(symbol) => &name.text,
+            Some(Meaning::Supplied(_) | Meaning::This) => &name.text,
+            _ => "",
+        }
+    }
+
+    /// Every symbol, with the name that declares it.
+    pub fn symbols(&self) -> impl Iterator<Item = (Symbol, &'a Name)> {
+        self.declared.iter().copied()
+    }
+
+    /// As `lookup`, but a constant that names an object stands for that object.
     pub fn resolve(&self, name: &Name) -> Option<Symbol> {
         let symbol = self.lookup(name)?;
         let aliased = match symbol {
