@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use arcc_imgconv::{Dither, Mode, Target};
+use arcc_imgconv::{Dither, Mode};
 use arcc_story_analysis::{Analysis, Profile};
 use arcc_targets::{Machine, Medium, Release, Request};
 use arcc_workbench::Walk;
@@ -110,7 +110,7 @@ impl Game {
             force_paging: choices.force_paging,
             ..Request::new(&self.story, title)
         };
-        let mut release = (machine.build)(&request, medium)?;
+        let mut release = machine.build(&request, medium)?;
         release
             .report
             .notes
@@ -155,7 +155,7 @@ impl Game {
         machine: &Machine,
         dither: Dither,
     ) -> Result<Option<(arcc_targets::Pictures, Vec<String>)>, Failure> {
-        let Some(target) = Target::from_tag(machine.picture_tag) else { return Ok(None) };
+        let Some(target) = machine.pictures else { return Ok(None) };
         let gallery = &self.pictures.gallery;
         let ids = gallery.ids(target);
         self.ensure_pictures(|id| ids.contains(&id))?;

@@ -1,11 +1,20 @@
-//! Disk, tape and cartridge formats, read and written. One module a family of machines.
+//! Disk, tape and cartridge formats, read and written. One module a format.
 //!
 //! Nothing here knows of stories: a format takes files, sectors or banks and gives bytes.
 
-pub mod atari;
+pub mod atr;
 mod binary;
-pub mod commodore;
+pub mod cas;
+pub mod cbm;
+pub mod cbm_tap;
+pub mod cpm;
+pub mod crt;
+mod edsk;
 mod error;
-pub mod spectrum;
+pub mod prg;
+mod tzx;
+pub mod xex;
+pub mod zx_basic;
+pub mod zx_tap;
 
 pub use error::Error;

@@ -5,8 +5,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::codec::Codec;
 use crate::convert::Dither;
+use arcc_codecs::Codec;
 
 const MARK: &str = "arcimg ledger 1";
 

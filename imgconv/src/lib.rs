@@ -4,7 +4,6 @@
 //! PNG -> Master -> convert -> Dots -> layout -> Slot -> codec -> slot file
 //! ```
 
-pub mod codec;
 mod convert;
 mod gallery;
 mod gamut;
@@ -18,6 +17,7 @@ mod sheet;
 mod slot;
 mod target;
 
+pub use arcc_codecs::Codec;
 pub use convert::{Dither, convert};
 pub use gallery::{Gallery, GalleryError, GalleryFault};
 pub use image::RgbImage;

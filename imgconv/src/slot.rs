@@ -8,9 +8,9 @@
 
 use image::{Rgb, RgbImage};
 
-use crate::codec::{Codec, UnpackError};
 use crate::layout::{self, Dots};
 use crate::target::{Mode, SectionKind, Target};
+use arcc_codecs::{Codec, UnpackError};
 
 const MAGIC: &[u8; 4] = b"ARCI";
 const VERSION: u8 = 1;

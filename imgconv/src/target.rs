@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::codec::Codec;
 use crate::gamut::{self, Gamut};
 use crate::layout::{Order, cpc_row_key, spectrum_row_key};
+use arcc_codecs::Codec;
 
 /// The band's height in text rows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

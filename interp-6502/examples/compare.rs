@@ -11,14 +11,6 @@
 //! | `show` | Lists each turn, and the routines that took the most cycles |
 //! | `alone` | Only prints the core's text, for a story that reports on its interpreter |
 
-#[allow(dead_code, reason = "the tests use more of the board")]
-#[path = "../tests/core/board.rs"]
-mod board;
-#[path = "../tests/core/differential.rs"]
-mod differential;
-#[path = "../tests/core/sources.rs"]
-mod sources;
-
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::fs;
@@ -26,9 +18,10 @@ use std::fs;
 use arcc_interp_6502::{Options, Paging, fit};
 use arcc_simulators::Simulator;
 use arcc_story_analysis::{Analysis, Profile};
+use arcc_test_support::{differential, examples};
 use arcc_workbench::Walk;
 
-use crate::board::Board;
+use arcc_test_support::bare_6502::{self as board, Board};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -36,7 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let number = |name| {
         arguments.iter().find_map(|argument| argument.strip_prefix(name)?.parse::<u16>().ok())
     };
-    let (story, info) = sources::load(arguments.first().ok_or("which story?")?.as_ref())?;
+    let (story, info) = examples::load(arguments.first().ok_or("which story?")?.as_ref())?;
     let walk =
         arguments.iter().find(|argument| argument.ends_with(".walk")).map(fs::read_to_string);
     let walk = walk.transpose()?.unwrap_or_default();

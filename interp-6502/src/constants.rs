@@ -1,6 +1,6 @@
 //! The constants that fit the assembly source to a story and a machine.
 
-use arcc_story_analysis::assembly::Symbols;
+use arcc_assembler::Symbols;
 use arcc_zmachine::dictionary::Dictionary;
 use arcc_zmachine::header::at;
 use arcc_zmachine::instruction::Instruction;

@@ -3,8 +3,8 @@
 
 use std::fmt::Write;
 
+use arcc_assembler::Source;
 use arcc_story_analysis::Analysis;
-use arcc_story_analysis::assembly::Source;
 use arcc_zmachine::opcode::{Kind, Op, Opcode};
 
 const ILLEGAL: &str = "illegal_opcode";

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use arcc_story_analysis::assembly::Source;
+use arcc_assembler::Source;
 use arcc_zmachine::memory::Memory;
 
 use crate::plan::Plan;

@@ -2,14 +2,13 @@
 
 use std::borrow::Cow;
 
+use arcc_assembler::Segment;
 use arcc_story_analysis::{Analysis, Profile};
 use arcc_zmachine::opcode::Op;
 
 use crate::plan::{PAGE, Plan};
 use crate::program::{self, Measure, Pages};
-use crate::{
-    FitError, Interpreter, Machine, Options, Paging, Segment, Usage, expansions, native, tables,
-};
+use crate::{FitError, Interpreter, Machine, Options, Paging, Usage, expansions, native, tables};
 
 /// One frame for the code, one for a string, and enough for the rest not to thrash.
 const FEWEST_FRAMES: u32 = 8;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use arcc_assembler::{AssemblyError, Segment, Symbols};
 use arcc_story_analysis::Profile;
-use arcc_story_analysis::assembly::{AssemblyError, Symbols};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Paging {
@@ -31,12 +31,6 @@ pub struct Options<'a> {
     pub seed: Option<u16>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Segment {
-    pub address: u16,
-    pub bytes: Vec<u8>,
-}
-
 /// An interpreter with its story, ready to load.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Interpreter {
@@ -52,6 +46,13 @@ pub struct Interpreter {
     pub save_bytes: u32,
     pub usage: Usage,
     pub symbols: Symbols,
+}
+
+impl Interpreter {
+    /// See [`arcc_assembler::fill`].
+    pub fn fill(&mut self, label: &str, bytes: &[u8]) {
+        arcc_assembler::fill(&mut self.segments, &self.symbols, label, bytes);
+    }
 }
 
 /// Bytes of RAM, by use.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use arcc_story_analysis::assembly::{Storage, Symbols, Variable};
+use arcc_assembler::{Storage, Symbols, Variable};
 
 use crate::plan::PAGE;
 use crate::{FitError, Machine};

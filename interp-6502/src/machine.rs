@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use arcc_story_analysis::assembly::{Source, Symbols};
+use arcc_assembler::{Source, Symbols};
 
 #[derive(Debug, Clone)]
 pub struct Machine {

@@ -1,6 +1,6 @@
 //! Gathering the sources for a plan, and assembling them.
 
-use arcc_story_analysis::assembly::{Assembly, Cpu, Program, Source, Symbols};
+use arcc_assembler::{Assembly, Cpu, Program, Source, Symbols};
 
 use crate::layout::Layout;
 use crate::plan::{PAGE, Plan};

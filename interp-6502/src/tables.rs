@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use arcc_story_analysis::assembly::Source;
+use arcc_assembler::Source;
 use arcc_story_analysis::look_alike;
 use arcc_zmachine::header::at;
 use arcc_zmachine::zscii::FIRST_EXTRA;

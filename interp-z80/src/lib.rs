@@ -1,12 +1,11 @@
 //! A Z-machine interpreter for the Z80, fitted to one story and assembled in process.
 //!
-//! `asm/core` is portable, and `asm/layer.md` says what it asks of a machine. `asm/spectrum` and
-//! the [`spectrum`] module are one such layer.
+//! `asm/core` is portable, and `asm/layer.md` says what it asks of a machine.
 
 /// A file of `asm/`, by its path there without the extension.
 macro_rules! asm {
     ($name:literal) => {
-        arcc_story_analysis::assembly::Source::new(
+        arcc_assembler::Source::new(
             concat!($name, ".z80"),
             include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/asm/", $name, ".z80")),
         )
@@ -14,17 +13,22 @@ macro_rules! asm {
 }
 
 mod dispatch;
+mod fit;
+mod layout;
+pub mod machine;
 mod portable;
-pub mod spectrum;
 mod volume;
 
-use arcc_story_analysis::assembly::{AssemblyError, Symbols};
+use arcc_assembler::AssemblyError;
+pub use fit::{Interpreter, Options, fit};
+pub use layout::{Layout, STACK_PAGES};
+pub use machine::Machine;
 
 /// The unit in which the interpreter maps, caches and copies memory.
 pub const PAGE: usize = 256;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
+pub enum FitError {
     /// The part of the story that must stay in the address space is too large for it.
     #[error("dynamic memory and the objects need {needed} bytes, and there are {available}")]
     Resident { needed: usize, available: usize },
@@ -37,6 +41,7 @@ pub enum Error {
     Assembly(#[from] AssemblyError),
 }
 
-fn constants<const N: usize>(values: [(&str, usize); N]) -> Symbols {
-    values.into_iter().map(|(name, value)| (name.into(), value as i32)).collect()
+/// The core's ZX0 decoder, for a loader. It reads through the macro `FETCH`.
+pub fn unpacker() -> arcc_assembler::Source {
+    asm!("core/unpack")
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use arcc_story_analysis::assembly::{Source, Symbols};
+use arcc_assembler::{Source, Symbols, symbols};
 use arcc_story_analysis::{Analysis, look_alike};
 use arcc_zmachine::header;
 
-use crate::{constants, dispatch};
+use crate::dispatch;
 
 /// Typography that `print_unicode` shows by a look-alike, even where the story computes it.
 const TYPOGRAPHY: &str = "‘’“”–—…";
@@ -35,6 +35,7 @@ pub(crate) fn fast_sources(analysis: &Analysis, has_pictures: bool, pages: usize
         asm!("core/properties"),
         asm!("core/text"),
         asm!("core/queue"),
+        asm!("core/copy"),
         unicode_table(analysis),
     ]
 }
@@ -61,7 +62,7 @@ pub(crate) fn slow_sources() -> Vec<Source> {
 pub(crate) fn story_constants(analysis: &Analysis) -> Symbols {
     let header = &analysis.header;
     let dynamic = &analysis.story[..header.static_base.into()];
-    constants([
+    symbols([
         ("SINCE_V4", (header.version >= 4).into()),
         ("SINCE_V5", (header.version >= 5).into()),
         ("SINCE_V8", (header.version >= 8).into()),

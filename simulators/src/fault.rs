@@ -17,9 +17,3 @@ pub enum Fault {
     #[error("the machine has no key for {0:?}")]
     Key(char),
 }
-
-impl From<arcc_disk_images::Error> for Fault {
-    fn from(error: arcc_disk_images::Error) -> Self {
-        Self::Media(error.to_string())
-    }
-}

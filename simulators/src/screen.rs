@@ -25,7 +25,7 @@ impl Screen {
         self.rows.iter().any(|row| row.contains(text))
     }
 
-    pub(crate) fn asks_for_more(&self) -> bool {
+    pub fn asks_for_more(&self) -> bool {
         self.rows.iter().rev().find(|row| !row.is_empty()).is_some_and(|row| row.ends_with(MORE))
     }
 

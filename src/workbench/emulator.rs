@@ -4,51 +4,11 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::process::Command;
 
-use arcc_targets::{Machine, Medium};
+use arcc_targets::{Argument, Machine, Medium};
 
 use crate::failure::Failure;
 use crate::game::{Choices, Game};
 use crate::overwrite::Force;
-
-struct Emulator {
-    machine: &'static str,
-    program: &'static str,
-    install: &'static str,
-    /// For a medium, what comes before the image's path.
-    arguments: fn(&str) -> &'static [&'static str],
-}
-
-const EMULATORS: [Emulator; 3] = [
-    Emulator {
-        machine: "c64",
-        program: "x64sc",
-        install: "VICE with its ROMs (`apt install vice`, `brew install vice`)",
-        arguments: |medium| match medium {
-            "d71" => &["-drive8type", "1571", "-autostart"],
-            "d81" => &["-drive8type", "1581", "-autostart"],
-            "crt" => &["-cartcrt"],
-            _ => &["-autostart"],
-        },
-    },
-    Emulator {
-        machine: "atari",
-        program: "atari800",
-        install: "Atari800 (`apt install atari800`)",
-        arguments: |medium| match medium {
-            "cas" => &["-xe", "-nobasic", "-boottape"],
-            _ => &["-xe", "-nobasic"],
-        },
-    },
-    Emulator {
-        machine: "spectrum",
-        program: "fuse",
-        install: "Fuse with its ROMs (`apt install fuse-emulator-gtk spectrum-roms`)",
-        arguments: |medium| match medium {
-            "dsk" => &["--machine", "plus3", "--auto-load"],
-            _ => &["--machine", "128", "--auto-load"],
-        },
-    },
-];
 
 /// Builds the image in a temporary folder, and waits for the emulator to end.
 pub fn run(
@@ -57,9 +17,7 @@ pub fn run(
     choices: Choices,
     program: Option<&Path>,
 ) -> Result<(), Failure> {
-    let emulator = EMULATORS.iter().find(|emulator| emulator.machine == machine.name);
-    let emulator = emulator
-        .ok_or_else(|| Failure::Usage(format!("no emulator of the {} is known", machine.title)))?;
+    let emulator = &machine.emulator;
     let program = program.unwrap_or(Path::new(emulator.program));
     let folder =
         tempfile::tempdir().map_err(|error| Failure::file(&std::env::temp_dir(), error))?;
@@ -76,7 +34,14 @@ pub fn run(
         ));
     }
     let (name, install) = (program.display(), emulator.install);
-    match Command::new(program).args((emulator.arguments)(medium.name)).arg(&image).status() {
+    let mut command = Command::new(program);
+    for argument in medium.arguments {
+        match argument {
+            Argument::Words(words) => command.args(*words),
+            Argument::Image => command.arg(&image),
+        };
+    }
+    match command.status() {
         Ok(status) if status.success() => Ok(()),
         Ok(status) => Err(Failure::Usage(format!(
             "{name} failed ({status}); it needs {install} and a display"
@@ -87,19 +52,5 @@ pub fn run(
             machine.name
         ))),
         Err(error) => Err(Failure::file(program, error)),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn every_machine_has_an_emulator() {
-        for machine in arcc_targets::MACHINES {
-            assert!(
-                super::EMULATORS.iter().any(|each| each.machine == machine.name),
-                "{}",
-                machine.name
-            );
-        }
     }
 }

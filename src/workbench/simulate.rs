@@ -1,6 +1,5 @@
 //! Plays a walk on the in-process model of an 8-bit machine.
 
-use arcc_simulators::Media;
 use arcc_targets::{Machine, Medium, Release};
 use arcc_workbench::Walk;
 use arcc_workbench::walk::machine::{Answer, Comparison, Input};
@@ -30,15 +29,12 @@ impl Simulation {
     }
 
     pub fn play(&self, story: &Story, walk: &Walk) -> Result<Comparison, Failure> {
-        let Release { images, symbols, .. } = &self.release;
-        let images = images.iter().map(|image| image.bytes.as_slice()).collect();
-        let media = Media { kind: self.medium.name, images, symbols };
-        let power_on = || arcc_simulators::power_on(self.machine.name, &media);
+        let power_on = || self.release.power_on();
         let mut simulator = power_on().map_err(|fault| Failure::Input(fault.to_string()))?;
         let options = Options {
-            columns: self.machine.columns,
-            rows: simulator.screen().rows.len() as u8,
-            undo_levels: symbols.get("UNDO_LEVELS").map_or(1, |&levels| levels.into()),
+            columns: self.release.columns,
+            rows: self.release.rows,
+            undo_levels: self.release.symbols.get("UNDO_LEVELS").map_or(1, |&levels| levels.into()),
             pictures: self.has_pictures.then(|| Gallery::new(|_| true)),
             ..options()
         };

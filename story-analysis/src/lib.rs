@@ -1,8 +1,7 @@
-//! What the 8-bit interpreters share: facts about the story that they are fitted to, a profile
-//! of it in play, and an assembler that works in memory.
+//! What the 8-bit interpreters share: facts about the story that they are fitted to, and a
+//! profile of it in play.
 
 mod analysis;
-pub mod assembly;
 mod characters;
 mod explorer;
 mod player;

@@ -3,16 +3,12 @@
 //! `seeds STORY MACHINE MEDIUM WALK SEED...`. Each reply must be that of the reference interpreter,
 //! which here tolerates what `arcc test` does not.
 
-#[allow(dead_code, reason = "the 6502's own tests use the rest")]
-#[path = "../../interp-6502/tests/core/differential.rs"]
-mod differential;
-
 use std::error::Error;
 use std::{env, fs};
 
-use arcc_simulators::{Media, power_on};
 use arcc_story_analysis::{Analysis, Profile};
 use arcc_targets::Request;
+use arcc_test_support::differential;
 use arcc_workbench::Walk;
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -35,11 +31,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             profile: Some(&profile).filter(|_| seeds.len() > 1),
             ..Request::new(&story, "Benchmark")
         };
-        let release = (target.build)(&request, target.medium(kind)?)?;
-        let images = release.images.iter().map(|image| &image.bytes[..]).collect();
-        let mut machine = power_on(name, &Media { kind, images, symbols: &release.symbols })?;
-        let (size, mut turns) =
-            ((target.columns, if name == "spectrum" { 24 } else { 25 }), Vec::new());
+        let release = target.build(&request, target.medium(kind)?)?;
+        let mut machine = release.power_on()?;
+        let (size, mut turns) = ((release.columns, release.rows), Vec::new());
         let note = |_: &_, turn: differential::Turn| turns.push(turn.cycles);
         differential::play_seeded(&story, &mut *machine, size, seed, &walk.commands(), note)
             .inspect_err(|difference| println!("{difference}"))

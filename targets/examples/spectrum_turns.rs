@@ -1,20 +1,17 @@
 //! Times each turn of a walk on the simulated Spectrum, and says where the time goes.
 //!
-//! `spectrum_turns STORY MEDIUM [WALK]`, for a story file or a source of one file. Each reply must
+//! `spectrum_turns STORY MEDIUM [WALK]`, for a story file or a source. Each reply must
 //! be that of the reference interpreter.
-
-#[allow(dead_code, reason = "the 6502's own tests use the rest")]
-#[path = "../../interp-6502/tests/core/differential.rs"]
-mod differential;
 
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::{env, fs};
 
-use arcc_compiler::{Options, compile};
-use arcc_simulators::spectrum::{Model, Spectrum};
-use arcc_simulators::{Media, Simulator};
+use arcc_disk_images::zx_tap::Tape;
+use arcc_simulators::Simulator;
+use arcc_targets::spectrum::simulator::{Model, Spectrum};
 use arcc_targets::{Request, Symbols, spectrum};
+use arcc_test_support::{differential, examples};
 use arcc_workbench::Walk;
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -22,30 +19,24 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [story, kind, walk @ ..] = &arguments[..] else {
         return Err("usage: spectrum_turns STORY MEDIUM [WALK]".into());
     };
-    let (story, info) = match fs::read(story)? {
-        source if story.ends_with(".storyarc") => {
-            let run = compile(
-                story.as_ref(),
-                &source,
-                &Vec::<(String, String)>::new(),
-                &Options::default(),
-            );
-            run.compiled.map(|game| (game.story, Some(game.info))).ok_or("it does not compile")?
-        }
-        story => (story, None),
-    };
+    let (story, info) = examples::load(story.as_ref())?;
     let walk = Walk::read(&walk.first().map(fs::read).transpose()?.unwrap_or_default())?;
     let request = Request {
         seed: Some(differential::SEED),
         info: info.as_ref(),
         ..Request::new(&story, "Benchmark")
     };
-    let release = (spectrum::MACHINE.build)(&request, spectrum::MACHINE.medium(kind)?)?;
+    let release = spectrum::MACHINE.build(&request, spectrum::MACHINE.medium(kind)?)?;
     print!("{}", release.report);
 
-    let media = Media { kind, images: vec![&release.images[0].bytes], symbols: &release.symbols };
-    let model = if kind == "dsk" { Model::Plus3 } else { Model::Spectrum128 };
-    let mut machine = Spectrum::new(&media, model)?;
+    let mut machine = match release.medium.is_paged {
+        true => Spectrum::with_disk(&release)?,
+        false => {
+            let image = &release.images[0].bytes;
+            let tape = Tape::read_tzx(image).or_else(|_| Tape::read_tap(image))?;
+            Spectrum::with_tape(&release, tape, Model::Spectrum128)?
+        }
+    };
     let rate = machine.cycles_per_second() as f64;
     let mut turns = Vec::new();
     machine.take_profile();

@@ -1,7 +1,7 @@
 //! Why a story cannot be built for a machine.
 
+use arcc_assembler::AssemblyError;
 use arcc_story_analysis::StoryError;
-use arcc_story_analysis::assembly::AssemblyError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

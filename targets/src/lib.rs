@@ -1,22 +1,42 @@
-//! Story, interpreter and pictures to a bootable image. One module a machine.
+//! Story, interpreter and pictures to a bootable image, and a simulator that plays it.
 //!
 //! A caller finds a [`Machine`] in [`MACHINES`], fills in a [`Request`] and gets a [`Release`].
+//! Each machine is one folder here, and `parts` has what machines share.
 
-mod atari;
-mod c64;
+/// An assembly source, by its path in `src/`.
+macro_rules! asm {
+    ($path:literal) => {
+        arcc_assembler::Source::new(
+            $path,
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/", $path)),
+        )
+    };
+}
+
+mod computer;
 mod error;
 mod machine;
-mod mos6502;
+mod parts;
+mod pipeline;
 mod release;
 mod request;
+
+pub mod atari;
+pub mod c64;
 pub mod spectrum;
 
+pub use computer::{Computer, WriteFaults};
 pub use error::Error;
-pub use machine::{Machine, Medium};
+pub use machine::{Argument, Emulator, Machine, Medium};
 pub use release::{Image, Release, Report, Symbols, Usage};
 pub use request::{Pictures, Request};
 
-pub const MACHINES: &[&Machine] = &[&c64::MACHINE, &atari::MACHINE, &spectrum::MACHINE];
+pub const MACHINES: &[&Machine] = &[
+    &c64::MACHINE,
+    &atari::MACHINE,
+    &spectrum::MACHINE,
+    // The first machine that has an extension owns it, so a new one goes last.
+];
 
 pub fn machine(name: &str) -> Option<&'static Machine> {
     MACHINES.iter().copied().find(|machine| machine.name.eq_ignore_ascii_case(name))

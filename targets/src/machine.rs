@@ -1,30 +1,66 @@
-//! What every machine module declares about itself.
+//! A machine as one value: all that the rest of the toolchain knows of it.
 
-use crate::{Error, Release, Request};
+use arcc_imgconv::Target;
+use arcc_simulators::Fault;
 
+use crate::pipeline::{Job, Packed};
+use crate::{Computer, Error, Release};
+
+#[derive(Debug)]
 pub struct Machine {
     /// The word after `--target`.
     pub name: &'static str,
     pub title: &'static str,
     /// The usual medium comes first, and so does the usual one among those of one extension.
     pub media: &'static [Medium],
-    /// The width of its text screen.
-    pub columns: u8,
-    /// The tag of its slot files, such as `C64`.
-    pub picture_tag: &'static str,
+    /// The format of its slot files, if it shows pictures.
+    pub pictures: Option<Target>,
     /// One sentence for `arcc targets`.
     pub limits: &'static str,
-    pub build: fn(&Request, &'static Medium) -> Result<Release, Error>,
+    pub emulator: Emulator,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub struct Medium {
     /// The word after `--media`.
     pub name: &'static str,
     pub extension: &'static str,
     /// What it is and how much it holds, for `arcc targets`.
     pub description: &'static str,
+    /// Whether it is read in play, so that a story need not fit in memory.
+    pub is_paged: bool,
+    /// The emulator's command line.
+    pub arguments: &'static [Argument],
+    /// Fits the interpreter to the story, and lays both out on one image or two.
+    pub(crate) pack: fn(&Job) -> Result<Packed, Error>,
+    pub(crate) power_on: PowerOn,
 }
+
+/// Gives the least model that the release runs on, just switched on with the release in it.
+type PowerOn = fn(&Release) -> Result<Box<dyn Computer>, Fault>;
+
+/// The independent emulator that `arcc run --target` starts.
+#[derive(Debug)]
+pub struct Emulator {
+    pub program: &'static str,
+    /// What to install, and how.
+    pub install: &'static str,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Argument {
+    Words(&'static [&'static str]),
+    /// The path of the release's first image.
+    Image,
+}
+
+impl PartialEq for Medium {
+    fn eq(&self, other: &Self) -> bool {
+        (self.name, self.description) == (other.name, other.description)
+    }
+}
+
+impl Eq for Medium {}
 
 impl Machine {
     pub fn usual_medium(&self) -> &'static Medium {

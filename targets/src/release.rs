@@ -3,18 +3,44 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use arcc_story_analysis::Analysis;
-use arcc_zmachine::header;
+use arcc_simulators::Fault;
+
+use crate::{Computer, Medium};
 
 /// The interpreter's labels, by which a simulator or an emulator's monitor watches it.
 pub type Symbols = BTreeMap<String, u16>;
 
 #[derive(Debug, Clone)]
 pub struct Release {
+    pub medium: &'static Medium,
     /// The image to start comes first.
     pub images: Vec<Image>,
     pub report: Report,
+    /// The size of the text screen, which lies below the band.
+    pub columns: u8,
+    pub rows: u8,
+    pub band_rows: u8,
     pub symbols: Symbols,
+    /// What each screen code shows, on a machine whose screen holds codes.
+    pub glyphs: BTreeMap<u8, char>,
+    /// The story's characters from ZSCII 155 on.
+    pub extras: Vec<char>,
+}
+
+impl Release {
+    /// Puts it in a simulator of its machine. `start` then runs that to the first prompt.
+    pub fn power_on(&self) -> Result<Box<dyn Computer>, Fault> {
+        (self.medium.power_on)(self)
+    }
+
+    pub(crate) fn symbol(&self, name: &str) -> Result<u16, Fault> {
+        let missing = || Fault::Media(format!("the interpreter has no label {name}"));
+        self.symbols.get(name).copied().ok_or_else(missing)
+    }
+
+    pub(crate) fn first_image(&self) -> &[u8] {
+        self.images.first().map_or(&[], |image| &image.bytes)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -28,13 +54,19 @@ impl Image {
     pub fn first(bytes: Vec<u8>) -> Self {
         Self { suffix: "", bytes }
     }
+
+    pub(crate) fn story_disk(bytes: Vec<u8>) -> Self {
+        Self { suffix: "-story", bytes }
+    }
 }
 
 /// What the story takes of the machine and of the medium.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Report {
     pub usage: Vec<Usage>,
-    /// Sentences for the author, such as how to start the image.
+    /// Sentences for the player: what machine it needs, and how to start it.
+    pub start: String,
+    /// Sentences for the author.
     pub notes: Vec<String>,
 }
 
@@ -77,20 +109,7 @@ impl fmt::Display for Usage {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.usage.iter().try_for_each(|usage| writeln!(f, "  {usage}"))?;
+        writeln!(f, "  {}", self.start)?;
         self.notes.iter().try_for_each(|note| writeln!(f, "  {note}"))
     }
-}
-
-/// What the author should know of the story itself, on a machine whose font is `has_glyph`.
-pub(crate) fn story_notes(analysis: &Analysis, has_glyph: impl Fn(char) -> bool) -> Vec<String> {
-    let mut notes = Vec::new();
-    // Not an error, since patched stories often keep their old checksum and early ones have none.
-    if ![0, header::checksum(analysis.story)].contains(&analysis.header.checksum) {
-        notes.push("Note: the story does not match its own checksum, so it may be damaged.".into());
-    }
-    let missing: String = analysis.characters().into_iter().filter(|&c| !has_glyph(c)).collect();
-    if !missing.is_empty() {
-        notes.push(format!("The font lacks {missing}; each shows as a plain letter or ?."));
-    }
-    notes
 }

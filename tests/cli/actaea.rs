@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use crate::assembler::assemble;
+use arcc_test_support::zcode::assemble;
 
 const ACTAEA: &str = env!("CARGO_BIN_EXE_actaea");
 const ARCC: &str = env!("CARGO_BIN_EXE_arcc");

@@ -5,7 +5,7 @@ use std::process::Command;
 use arcc_imgconv::{Pack, RgbImage, Slot, Target, read_picture, write_png};
 use tempfile::TempDir;
 
-use crate::assembler::assemble;
+use arcc_test_support::zcode::assemble;
 
 struct Studio(TempDir);
 

@@ -2,8 +2,6 @@
 
 mod actaea;
 mod arcimg;
-#[path = "../../zmachine/tests/machine/assembler.rs"]
-mod assembler;
 mod build;
 mod compile;
 mod overwrite;

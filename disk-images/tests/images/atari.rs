@@ -1,4 +1,6 @@
-use arcc_disk_images::atari::*;
+use arcc_disk_images::atr::*;
+use arcc_disk_images::cas::*;
+use arcc_disk_images::xex::*;
 
 #[test]
 fn each_density_has_its_size_and_reads_back() {

@@ -1,7 +1,10 @@
 use std::io::Write;
 
 use arcc_disk_images::Error;
-use arcc_disk_images::commodore::*;
+use arcc_disk_images::cbm::*;
+use arcc_disk_images::cbm_tap::*;
+use arcc_disk_images::crt::*;
+use arcc_disk_images::prg::*;
 use goldenfile::Mint;
 
 const KINDS: [DiskKind; 3] = [DiskKind::D64, DiskKind::D71, DiskKind::D81];

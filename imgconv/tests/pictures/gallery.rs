@@ -1,4 +1,4 @@
-use arcc_imgconv::codec::Codec;
+use arcc_imgconv::Codec;
 use arcc_imgconv::{
     Dither, FileName, Gallery, GalleryFault, Mode, Pack, RgbImage, Slot, Target, write_png,
 };

@@ -1,4 +1,4 @@
-use arcc_imgconv::codec::Codec;
+use arcc_imgconv::Codec;
 use arcc_imgconv::{Mode, ScrError, Slot, SlotError, Target, from_scr, to_scr};
 
 use crate::art::noise;

@@ -16,8 +16,8 @@ mod select;
 
 use std::fmt::Write;
 
+use arcc_assembler::Source;
 use arcc_story_analysis::Profile;
-use arcc_story_analysis::assembly::Source;
 use arcc_zmachine::opcode::Opcode;
 
 use crate::dispatch::is_subroutine;

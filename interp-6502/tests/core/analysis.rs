@@ -4,8 +4,8 @@ use arcc_story_analysis::{Analysis, Profile};
 use arcc_zmachine::info::{RoutineInfo, RoutineRole, StoryInfo};
 use arcc_zmachine::opcode::Op;
 
-use crate::assembler::assemble;
 use crate::{INTERPRETED, board};
+use arcc_test_support::zcode::assemble;
 
 #[test]
 fn routines_that_no_constant_calls_are_found_between_the_others() {

@@ -7,9 +7,9 @@ use arcc_interp_6502::{Options, fit};
 use arcc_story_analysis::{Analysis, Profile};
 use arcc_workbench::Walk;
 
-use crate::board::{self, Board};
-use crate::differential::Turn;
-use crate::{NATIVE, PAGED, differential, sources};
+use crate::{NATIVE, PAGED, differential};
+use arcc_test_support::bare_6502::{self as board, Board};
+use arcc_test_support::differential::Turn;
 
 fn cases() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../compiler/tests/cases")
@@ -17,7 +17,8 @@ fn cases() -> PathBuf {
 
 /// Plays each of the story's walks, and gives the cost of every reply.
 fn play(source: &Path, options: Options) -> Result<Vec<Turn>, String> {
-    let (story, info) = sources::load(source).map_err(|error| error.to_string())?;
+    let (story, info) =
+        arcc_test_support::examples::load(source).map_err(|error| error.to_string())?;
     let analysis = Analysis::new(&story, info.as_ref()).unwrap();
     let machine = board::machine(&analysis);
     let stem = source.file_stem().unwrap().to_str().unwrap();

@@ -5,8 +5,8 @@ use arcc_simulators::Simulator;
 use arcc_story_analysis::Analysis;
 use arcc_zmachine::header::at;
 
-use crate::assembler::{assemble, set_word};
 use crate::{INTERPRETED, PAGED, agree, board, board_with, differential};
+use arcc_test_support::zcode::{assemble, set_word};
 
 fn large(version: u8, count: usize) -> Vec<u8> {
     large_after("", version, count)

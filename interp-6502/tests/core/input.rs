@@ -4,9 +4,9 @@ use arcc_simulators::{Simulator, Stop};
 use arcc_zmachine::header::at;
 use arcc_zmachine::zscii::{DELETE, DOWN, F1, LEFT, RIGHT, UP};
 
-use crate::assembler::{assemble, set_word};
-use crate::board::Board;
 use crate::{INTERPRETED, NATIVE, PAGED, agree, board, shown};
+use arcc_test_support::bare_6502::Board;
+use arcc_test_support::zcode::{assemble, set_word};
 
 const ECHO: &str = "again:; print \">\"; storeb TEXT 1 0; read TEXT PARSE -> g1
     loadb TEXT 1 -> sp; print_table TEXT+2 sp; print \".^\"; jump again";

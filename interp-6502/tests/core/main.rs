@@ -1,25 +1,19 @@
 //! The 6502 core, run on a CPU and compared with the reference interpreter.
 
 mod analysis;
-#[path = "../../../zmachine/tests/machine/assembler.rs"]
-mod assembler;
-mod board;
 mod cases;
-mod differential;
 mod fitting;
 mod input;
 mod operations;
-mod programs;
 mod random_programs;
 mod screen;
-mod sources;
 mod state;
 
 use arcc_interp_6502::{Machine, Options, Paging, fit};
-use arcc_simulators::Simulator;
 use arcc_story_analysis::Analysis;
+use arcc_test_support::{differential, shown};
 
-use crate::board::Board;
+use arcc_test_support::bare_6502::{self as board, Board};
 
 const INTERPRETED: Options = Options {
     paging: Paging::IfNeeded,
@@ -51,10 +45,4 @@ fn agree(story: &[u8], options: &Options, lines: &[&str]) -> Board {
         panic!("version {} with {:?}: {difference}", story[0], options.paging);
     }
     board
-}
-
-/// The rows of the screen that have text, joined by `|`.
-fn shown(machine: &impl Simulator) -> String {
-    let rows = machine.screen().rows;
-    rows.into_iter().filter(|row| !row.is_empty()).collect::<Vec<_>>().join("|")
 }

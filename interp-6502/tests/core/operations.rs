@@ -3,8 +3,8 @@
 use arcc_simulators::Simulator;
 use arcc_zmachine::header::at;
 
-use crate::assembler::{assemble, set_word};
 use crate::{INTERPRETED, NATIVE, PAGED, agree, board, shown};
+use arcc_test_support::zcode::{assemble, set_word};
 
 const SHOW: &str = "routine show 1; print_num local1; print_char 32; rtrue";
 

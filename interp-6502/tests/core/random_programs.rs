@@ -4,8 +4,8 @@ use arcc_interp_6502::{Options, Paging};
 use arcc_simulators::Simulator;
 use arcc_story_analysis::{Analysis, Profile};
 
-use crate::programs::program;
 use crate::{INTERPRETED, NATIVE, PAGED, agree, board};
+use arcc_test_support::programs::program;
 
 #[test]
 fn random_programs_give_the_reference_text_however_they_are_run() {

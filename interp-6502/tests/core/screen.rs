@@ -2,9 +2,9 @@
 
 use arcc_simulators::{Simulator, Stop};
 
-use crate::assembler::assemble;
-use crate::board::SCREEN;
 use crate::{INTERPRETED, agree, board, shown};
+use arcc_test_support::bare_6502::SCREEN;
+use arcc_test_support::zcode::assemble;
 
 const SIXTY_LINES: &str = "again:; print_num g1; new_line; inc_chk g1 59 ?~again";
 
@@ -95,7 +95,7 @@ fn inks_follow_their_letters_through_a_wrap_and_a_scroll() {
         [22 * 40, 23 * 40, 23 * 40 + 1, 23 * 40 + 2, 24 * 40].map(|cell| board.inks[cell]),
         [9, 3, 3, 4, 9]
     );
-    assert_eq!(board.bytes(SCREEN + 24 * 40, 1), [26 | 0x80]);
+    assert_eq!(board.bytes(SCREEN + 24 * 40, 1), [b'z' | 0x80]);
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn a_new_background_never_hides_text() {
         "set_colour 8 6; print \"a\"; set_colour 6 8; print \"b\"; set_text_style 1; print \"c\"";
     let board = agree(&assemble(5, source), &INTERPRETED, &[]);
     assert_eq!((board.paper, &board.inks[..3]), (6, &[8; 3][..]));
-    assert_eq!(board.bytes(SCREEN, 3), [1, 2 | 0x80, 3]);
+    assert_eq!(board.bytes(SCREEN, 3), [b'a', b'b' | 0x80, b'c']);
     assert_eq!(
         agree(&assemble(5, &format!("{source}; erase_window 0")), &INTERPRETED, &[]).paper,
         8

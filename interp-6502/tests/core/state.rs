@@ -3,9 +3,9 @@
 use arcc_interp_6502::Options;
 use arcc_simulators::Simulator;
 
-use crate::assembler::assemble;
-use crate::board::Board;
 use crate::{INTERPRETED, NATIVE, PAGED, agree, board, board_with};
+use arcc_test_support::bare_6502::Board;
+use arcc_test_support::zcode::assemble;
 
 /// Each line runs two calls deep, with values on both stacks. A line of 1 letter counts, and those
 /// of 2 to 5 undo, save, restore and restart.

@@ -2,14 +2,16 @@
 
 use arcc::destination::OTHER_TARGETS;
 use arcc::failure::Failure;
+use arcc_imgconv::Target;
 use arcc_targets::MACHINES;
 
 pub fn run() -> Result<(), Failure> {
     let row = |name: &str, text: &str| format!("{name:10}{text}\n");
     let mut text = OTHER_TARGETS.map(|(name, description)| row(name, description)).concat();
     for machine in MACHINES {
-        let (title, tag) = (machine.title, machine.picture_tag);
-        text += &format!("\n{}", row(machine.name, &format!("{title}, with {tag} pictures")));
+        let with = |target: Target| format!("with {} pictures", target.tag());
+        let (title, pictures) = (machine.title, machine.pictures.map_or("text only".into(), with));
+        text += &format!("\n{}", row(machine.name, &format!("{title}, {pictures}")));
         text += &row("", machine.limits);
         for medium in machine.media {
             let usual = if medium == machine.usual_medium() { " (the default)" } else { "" };

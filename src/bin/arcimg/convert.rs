@@ -7,7 +7,7 @@ use arcc::failure::Failure;
 use arcc::files;
 use arcc::overwrite::{Force, Kind};
 use arcc::pictures::Pictures;
-use arcc_imgconv::codec::Codec;
+use arcc_imgconv::Codec;
 use arcc_imgconv::{Gallery, Ledger, Recipe, Slot, Target};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};

@@ -7,28 +7,35 @@
 //! then           pictures and story pages, the payload, and slots for saves
 //! ```
 
-use arcc_disk_images::atari::{Density, Disk};
-use arcc_interp_6502::atari::{FIRST_PAGE_SECTOR, STAMP_LENGTH, SaveArea, Storage, boot};
+use arcc_assembler::{Source, symbols};
+use arcc_disk_images::atr::{Density, Disk};
+use arcc_interp_6502::Machine;
 
-use super::{Fitted, Job};
-use crate::{Error, Image, Release, Usage};
+use super::boot::{self, Payload};
+use super::layer::{self, FIRST_PAGE_SECTOR, STAMP_LENGTH};
+use super::saves::SaveArea;
+use crate::parts::mos6502::{self, Fitted, pictures};
+use crate::pipeline::{Job, Packed};
+use crate::{Error, Image, Report, Usage};
 
+const SUM_POLYNOMIAL: u8 = 0x1d;
 const PAGE: usize = 256;
 
 /// An interpreter that is fitted to one size of sector, with the pages that it reads in play.
 struct Content<'a> {
     job: &'a Job<'a>,
     fitted: Fitted,
+    payload: Payload,
     stamp: [u8; STAMP_LENGTH],
     pages: Vec<u8>,
 }
 
 /// Takes the first of `densities` at which one disk is enough, or else the first at which two are.
-pub(super) fn build(job: &Job, densities: &[Density]) -> Result<Release, Error> {
+pub(super) fn pack(job: &Job, densities: &[Density]) -> Result<Packed, Error> {
     let mut contents = Vec::new();
     for same_size in densities.chunk_by(|a, b| a.sector_size() == b.sector_size()) {
         let content = Content::new(job, same_size[0].sector_size())?;
-        let whole = content.pages.len() + content.fitted.payload.bytes.len();
+        let whole = content.pages.len() + content.payload.bytes.len();
         if let Some(&density) = same_size.iter().find(|&&density| whole <= capacity(density)) {
             return content.one_disk(density);
         }
@@ -46,8 +53,7 @@ pub(super) fn build(job: &Job, densities: &[Density]) -> Result<Release, Error> 
         None => "no Atari disk holds it; shorten the story, or use fewer pictures",
     };
     Err(Error::TooLarge {
-        what: if job.pictures.is_empty() { "the story" } else { "the story with its pictures" }
-            .into(),
+        what: job.content().into(),
         place: "the second of two disks".into(),
         needed,
         available: densities.iter().copied().map(capacity).max().unwrap_or(0),
@@ -64,9 +70,41 @@ fn whole_pages(bytes: &[u8]) -> impl Iterator<Item = u8> {
     bytes.iter().copied().chain(std::iter::repeat(0)).take(bytes.len().next_multiple_of(PAGE))
 }
 
+/// The pictures start on page boundaries, in order, and the story's pages follow them.
+fn machine(job: &Job, sector_size: usize, stamp: [u8; STAMP_LENGTH]) -> Machine {
+    let (mut machine, mut pages) = (layer::machine(job), 0);
+    machine.sources.extend(pictures::table(job.streams().into_iter().map(|(id, data)| {
+        let first = pages;
+        pages += data.len().div_ceil(PAGE);
+        (id, first.to_string(), 0)
+    })));
+    machine.constants.extend(symbols([
+        ("ON_DISK", 1),
+        ("PICTURE_PAGES", pages),
+        ("SECTOR_SIZE", sector_size),
+        ("DOUBLE_DENSITY", (sector_size == PAGE).into()),
+        ("FIRST_PAGE_SECTOR", FIRST_PAGE_SECTOR),
+        ("STAMP_LENGTH", STAMP_LENGTH),
+        ("SUM_POLYNOMIAL", SUM_POLYNOMIAL.into()),
+    ]));
+    let sums: Vec<_> = job.analysis.story.chunks(PAGE).map(page_sum).collect();
+    machine.sources.extend([
+        asm!("atari/asm/story_disk.s"),
+        Source::bytes("disk_stamp", &stamp),
+        Source::bytes("page_sums", &sums),
+    ]);
+    machine
+}
+
+/// As `story_read` computes it, with the zeros that fill the last page.
+fn page_sum(page: &[u8]) -> u8 {
+    let step = |sum: u8| sum << 1 ^ if sum < 0x80 { 0 } else { SUM_POLYNOMIAL };
+    page.iter().chain(&[0; 256]).take(256).fold(0, |sum, byte| step(sum ^ byte))
+}
+
 impl<'a> Content<'a> {
     fn new(job: &'a Job, sector_size: usize) -> Result<Self, Error> {
-        let mut pages: Vec<u8> = job.pictures.values().flat_map(|data| whole_pages(data)).collect();
+        let mut pages: Vec<u8> = job.streams().into_values().flat_map(whole_pages).collect();
         // A disk of the same story with no pages, or with other sectors, is another disk.
         let mut hasher = crc32fast::Hasher::new_with_initial(
             sector_size as u32 + u32::from(job.request.force_paging),
@@ -74,11 +112,12 @@ impl<'a> Content<'a> {
         hasher.update(&pages);
         hasher.update(job.analysis.story);
         let stamp = hasher.finalize().to_le_bytes();
-        let fitted = job.fit(Storage::Disk { pictures: &job.pictures, sector_size, stamp })?;
+        let machine = machine(job, sector_size, stamp);
+        let (fitted, payload) = layer::fit(job, machine, &mos6502::paged_options(job))?;
         if !fitted.interpreter.stored_pages.is_empty() {
             pages.extend(whole_pages(job.analysis.story));
         }
-        Ok(Self { job, fitted, stamp, pages })
+        Ok(Self { job, fitted, payload, stamp, pages })
     }
 
     /// A disk with these parts in order, and the rest set aside for saves.
@@ -93,7 +132,7 @@ impl<'a> Content<'a> {
         let payload_sector = FIRST_PAGE_SECTOR + pages.len() / size;
         let mut loader = match payload {
             [] => boot::wrong_disk()?,
-            _ => self.fitted.payload.disk_loader(&self.job.title, payload_sector, size)?,
+            _ => self.payload.disk_loader(&self.job.title, payload_sector, size)?,
         };
         if !pages.is_empty() {
             loader.extend(self.stamp);
@@ -113,27 +152,22 @@ impl<'a> Content<'a> {
         Ok((disk, Usage::new(&name, "sectors", density.sectors(), parts), saves))
     }
 
-    fn one_disk(&self, density: Density) -> Result<Release, Error> {
-        let (disk, usage, saves) =
-            self.disk(density, "disk", &self.pages, &self.fitted.payload.bytes)?;
-        let notes = vec!["It starts by itself in drive 1.".into(), saves_note(saves)];
-        Ok(self.fitted.release(vec![Image::first(disk.to_bytes())], vec![usage], notes))
+    fn one_disk(&self, density: Density) -> Result<Packed, Error> {
+        let (disk, usage, saves) = self.disk(density, "disk", &self.pages, &self.payload.bytes)?;
+        let start = "It starts by itself in drive 1.".into();
+        let report = Report { usage: vec![usage], start, notes: vec![saves_note(saves)] };
+        let images = vec![Image::first(disk.to_bytes())];
+        Ok(Packed { core: self.fitted.core(self.job), images, report })
     }
 
-    fn two_disks(&self, density: Density) -> Result<Release, Error> {
-        let (boot, boot_usage, _) =
-            self.disk(density, "boot disk", &[], &self.fitted.payload.bytes)?;
+    fn two_disks(&self, density: Density) -> Result<Packed, Error> {
+        let (boot, boot_usage, _) = self.disk(density, "boot disk", &[], &self.payload.bytes)?;
         let (story, story_usage, saves) = self.disk(density, "story disk", &self.pages, &[])?;
-        let images = vec![
-            Image::first(boot.to_bytes()),
-            Image { suffix: "-story", bytes: story.to_bytes() },
-        ];
+        let images = vec![Image::first(boot.to_bytes()), Image::story_disk(story.to_bytes())];
         let start = "The first disk starts by itself in drive 1, and asks once for the story disk.";
-        Ok(self.fitted.release(
-            images,
-            vec![boot_usage, story_usage],
-            vec![start.into(), saves_note(saves)],
-        ))
+        let (usage, notes) = (vec![boot_usage, story_usage], vec![saves_note(saves)]);
+        let report = Report { usage, start: start.into(), notes };
+        Ok(Packed { core: self.fitted.core(self.job), images, report })
     }
 }
 

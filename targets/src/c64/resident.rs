@@ -1,52 +1,67 @@
 //! A program file and a tape: the story and its pictures are loaded once and stay in RAM.
 
-use arcc_disk_images::commodore::{Program, TURBO_LEADER, TURBO_ONE, TURBO_SYNC, TURBO_ZERO, Tape};
-use arcc_interp_6502::c64::boot::{MOST_PACKED, Turbo};
-use arcc_interp_6502::c64::storage::Storage;
-use arcc_interp_6502::{FitError, Interpreter, Options, Paging};
+use std::collections::BTreeMap;
 
-use super::{Fitted, Job, PAGED_MEDIA};
-use crate::{Error, Image, Release, Usage, mos6502};
+use arcc_disk_images::cbm_tap::{TURBO_LEADER, TURBO_ONE, TURBO_SYNC, TURBO_ZERO, Tape};
+use arcc_disk_images::prg::Program;
+use arcc_interp_6502::{Interpreter, Options};
+
+use super::boot::{Boot, MOST_PACKED, Turbo};
+use super::layer;
+use crate::parts::commodore;
+use crate::parts::mos6502::{self, Fitted, pictures};
+use crate::pipeline::{Job, Packed};
+use crate::{Error, Image, Report, Usage};
 
 /// LOAD must stop short of the I/O chips at $D000.
 const LONGEST_PROGRAM: usize = 0xD000 - Program::BASIC_START as usize;
 /// More than the BASIC line and the unpacker take.
 const PROGRAM_OVERHEAD: usize = 384;
-const SAVES: &str = "Saving needs a disk drive.";
 
-pub(super) fn program(job: &Job) -> Result<Release, Error> {
+pub(super) fn program(job: &Job) -> Result<Packed, Error> {
     let (fitted, packed) = fit(job, LONGEST_PROGRAM - PROGRAM_OVERHEAD, "a program file")?;
-    let program = Program::with_basic_stub(&fitted.boot().program(Program::CODE_START, &packed)?);
+    let program = Program::with_basic_stub(&Boot(&fitted).program(Program::CODE_START, &packed)?);
     let parts = [("packed image", packed.len()), ("unpacker", program.data.len() - packed.len())];
     let usage = Usage::new("program", "bytes", LONGEST_PROGRAM, parts);
-    let notes = vec![format!("LOAD it and RUN. {SAVES}")];
-    Ok(fitted.release(vec![Image::first(program.to_bytes())], vec![usage], notes))
+    Ok(single_file(job, &fitted, program.to_bytes(), usage, "LOAD it and RUN."))
 }
 
-pub(super) fn tape(job: &Job) -> Result<Release, Error> {
+pub(super) fn tape(job: &Job) -> Result<Packed, Error> {
     let (fitted, packed) = fit(job, MOST_PACKED, "a tape's loader")?;
     let turbo =
         Turbo { threshold: (TURBO_ZERO + TURBO_ONE) / 2, leader: TURBO_LEADER, sync: TURBO_SYNC };
-    let loader = fitted.boot().tape(Program::CODE_START, &packed, turbo)?;
+    let loader = Boot(&fitted).tape(Program::CODE_START, &packed, turbo)?;
     let mut tape = Tape::default();
-    tape.add_program(job.name(), &Program::with_basic_stub(&loader));
+    tape.add_program(commodore::name(job), &Program::with_basic_stub(&loader));
     let before = tape.seconds() as usize;
     tape.add_turbo_block(&packed);
     let parts = [("loader", before), ("packed image", tape.seconds() as usize - before)];
     let usage = Usage::new("one side of a C15 tape", "seconds", 450, parts);
-    let notes = vec![format!("Start it with LOAD\"\",1 and RUN, and leave PLAY down. {SAVES}")];
-    Ok(fitted.release(vec![Image::first(tape.to_bytes())], vec![usage], notes))
+    let start = "Start it with LOAD\"\",1 and RUN, and leave PLAY down.";
+    Ok(single_file(job, &fitted, tape.to_bytes(), usage, start))
+}
+
+fn single_file(job: &Job, fitted: &Fitted, bytes: Vec<u8>, usage: Usage, start: &str) -> Packed {
+    let start = format!("{start} Saving needs a disk drive.");
+    let report = Report { usage: vec![usage], start, notes: Vec::new() };
+    Packed { core: fitted.core(job), images: vec![Image::first(bytes)], report }
+}
+
+fn fit_with(job: &Job, streams: &BTreeMap<u16, &[u8]>, options: &Options) -> Result<Fitted, Error> {
+    let mut machine = layer::machine(job);
+    machine.sources.push(asm!("c64/asm/storage/memory.s"));
+    machine.sources.extend(pictures::in_memory(streams));
+    Fitted::new(job, machine, options)
 }
 
 /// Gives up native code if that brings the packed image down to `available` bytes.
 fn fit(job: &Job, available: usize, place: &str) -> Result<(Fitted, Vec<u8>), Error> {
-    let pictures = job.streams().map(|(id, stream)| (id, stream.to_vec())).collect();
-    let mut options = Options { paging: Paging::Never, ..mos6502::options(job.request) };
-    if !job.slots.is_empty() {
+    let mut options = mos6502::resident_options(job);
+    if !job.pictures.is_empty() {
         refuse_hopeless_pictures(job, &options)?;
     }
     loop {
-        let fitted = job.fit(Storage::Memory { pictures: &pictures }, &options)?;
+        let fitted = fit_with(job, &job.streams(), &options)?;
         let (packed, native) = (fitted.packed_image(), fitted.interpreter.usage.native_code);
         if packed.len() <= available {
             return Ok((fitted, packed));
@@ -70,9 +85,9 @@ fn fit(job: &Job, available: usize, place: &str) -> Result<(Fitted, Vec<u8>), Er
 fn refuse_hopeless_pictures(job: &Job, options: &Options) -> Result<(), Error> {
     // More than the fitter can still win back, from the call stack and the code for undo.
     const MARGIN: u32 = 4096;
-    let size = job.streams().map(|(_, stream)| stream.len() as u32).sum::<u32>();
-    let blanks = job.streams().map(|(id, _)| (id, vec![0])).collect();
-    let over = match job.fit(Storage::Memory { pictures: &blanks }, options) {
+    let size = job.streams().values().map(|stream| stream.len() as u32).sum::<u32>();
+    let blanks = job.pictures.keys().map(|&id| (id, &[0][..])).collect();
+    let over = match fit_with(job, &blanks, options) {
         Ok(Fitted { interpreter: Interpreter { usage, .. }, .. }) => {
             let room = usage.free + usage.undo + usage.native_code;
             if size <= room + MARGIN {
@@ -83,5 +98,5 @@ fn refuse_hopeless_pictures(job: &Job, options: &Options) -> Result<(), Error> {
         Err(Error::TooLarge { needed, available, .. }) => size + (needed - available) as u32,
         Err(error) => return Err(error),
     };
-    Err(mos6502::fit_error(FitError::NotResident { over }, job.request, PAGED_MEDIA))
+    Err(mos6502::not_resident(job, over as usize))
 }

@@ -1,67 +1,108 @@
-//! A self-booting +3 disk, of the smaller format that holds the game.
+//! A self-booting +3 disk, of the smaller format that holds the game. Its first two files, the
+//! interpreter and the volume, lie in a row from its first free block.
 
-use arcc_disk_images::spectrum::{Disk, Format, SECTOR_SIZE};
-use arcc_interp_z80::spectrum::{DiskFormat, Game, Interpreter, Model};
+use arcc_assembler::{Source, symbols};
+use arcc_disk_images::cpm::{Disk, Format, SECTOR_SIZE, TRACK_SECTORS};
+use arcc_interp_z80::{Interpreter, PAGE};
 
-use super::fit_error;
-use crate::{Error, Report, Usage};
+use super::{art, layer};
+use crate::parts::font::narrow;
+use crate::parts::{upd765, z80};
+use crate::pipeline::{Job, Packed};
+use crate::{Error, Image, Report, Usage};
 
-pub(super) fn build(game: &Game, report: &mut Report) -> Result<(Interpreter, Vec<u8>), Error> {
-    match build_as(Format::SingleSided, game, report) {
-        Err(Error::TooLarge { .. }) => build_as(Format::DoubleSided, game, report),
-        built => built,
+const BOOT_CODE: u16 = 0xfe10;
+
+pub(super) fn pack(job: &Job) -> Result<Packed, Error> {
+    match pack_as(job, Format::SingleSided) {
+        Err(Error::TooLarge { .. }) => pack_as(job, Format::DoubleSided),
+        packed => packed,
     }
 }
 
-fn build_as(
-    format: Format,
-    game: &Game,
-    report: &mut Report,
-) -> Result<(Interpreter, Vec<u8>), Error> {
-    let mut disk = Disk::new(format);
-    let block = format.block_size();
+fn pack_as(job: &Job, format: Format) -> Result<Packed, Error> {
+    let (mut disk, block) = (Disk::new(format), format.block_size());
     let capacity = disk.free_blocks().len() * block;
     let too_large = |needed| Error::TooLarge {
-        what: "the game".into(),
+        what: job.content().into(),
         place: "a 720K +3 disk".into(),
         needed,
         available: capacity,
         advice: "fewer pictures would".into(),
     };
+    let mut machine = layer::machine(job);
     // The interpreter's tables grow with the game, so one far too large is refused first.
-    let content = game.analysis.story.len() + game.pictures.values().map(Vec::len).sum::<usize>();
-    if content > capacity + usize::from(game.analysis.header.static_base) {
+    let content = job.analysis.story.len() + machine.pictures.values().map(Vec::len).sum::<usize>();
+    if content > capacity + usize::from(job.analysis.header.static_base) {
         return Err(too_large(content));
     }
+    layer::add_banks(&mut machine);
+    upd765::add_to(&mut machine, job, format);
+    machine.fast.push(asm!("parts/z80/asm/sector_cache.z80"));
+    machine.slow.push(asm!("spectrum/asm/store_disk.z80"));
+    machine.appendix = art::loading_screen(job, true);
+    let mut interpreter = z80::fit(job, &machine, "a +3")?;
 
-    let shape = DiskFormat {
-        specification: format.specification(),
-        double_sided: format.sides() == 2,
-        blocks: format.blocks(),
-        block_sectors: block / SECTOR_SIZE,
-        directory_sectors: format.directory_blocks() * block / SECTOR_SIZE,
-    };
-    let interpreter = Interpreter::new(game, Model::Disk(shape)).map_err(fit_error)?;
-    let parts = interpreter.disk_parts(&shape).map_err(fit_error)?;
-    let sizes = [&parts.program, &parts.volume].map(|file| file.len().next_multiple_of(block));
+    let code = &interpreter.layout.code;
+    let address = code.side.start / PAGE * PAGE;
+    let mut program = vec![0; (code.main.end - address).next_multiple_of(SECTOR_SIZE)];
+    let skipped = upd765::first_volume_sector(job);
+    let volume_sector = first_sector(format) + program.len().next_multiple_of(block) / SECTOR_SIZE;
+    interpreter.fill("volume_sector", &(volume_sector.wrapping_sub(skipped) as u16).to_le_bytes());
+    for segment in &interpreter.segments {
+        let start = usize::from(segment.address) - address;
+        program[start..][..segment.bytes.len()].copy_from_slice(&segment.bytes);
+    }
+    let volume = &interpreter.volume[skipped * SECTOR_SIZE..];
+    let sizes = [&program[..], volume].map(|file| file.len().next_multiple_of(block));
     let needed = sizes.iter().sum();
     if needed > capacity {
         return Err(too_large(needed));
     }
-    disk.set_boot_sector(&parts.boot_sector)?;
-    disk.add_file("GAME.BIN", &parts.program)?;
-    disk.add_file("GAME.DAT", &parts.volume)?;
+    disk.set_boot_sector(&boot_sector(&interpreter, format, address, program.len())?)?;
+    disk.add_file("GAME.BIN", &program)?;
+    disk.add_file("GAME.DAT", volume)?;
 
     let files = [("interpreter", sizes[0]), ("game", sizes[1])];
-    report.usage.push(Usage::new("Disk", "bytes", capacity, files));
-    let drive = if shape.double_sided { " with a 720K drive as A:" } else { "" };
-    report.notes.push(format!("It needs a Spectrum +3{drive}. Start it with Loader in the menu."));
-    report.notes.push(
-        match (capacity - needed) / interpreter.save_size().next_multiple_of(block) {
-            0 => "Saved games need a second disk.".into(),
-            1 => "The disk has room for one save, and replacing it needs a second disk.".into(),
-            saves => format!("The disk has room for {saves} saves."),
+    let drive = if format == Format::DoubleSided { " with a 720K drive as A:" } else { "" };
+    let saves = match (capacity - needed) / upd765::save_size(job).next_multiple_of(block) {
+        0 => "Saved games need a second disk.".into(),
+        1 => "The disk has room for one save, and replacing it needs a second disk.".into(),
+        saves => format!("The disk has room for {saves} saves."),
+    };
+    Ok(Packed {
+        core: z80::core(job, &interpreter, narrow::has_glyph),
+        images: vec![Image::first(disk.to_dsk())],
+        report: Report {
+            usage: vec![Usage::new("Disk", "bytes", capacity, files)],
+            start: format!("It needs a Spectrum +3{drive}. Start it with Loader in the menu."),
+            notes: vec![saves],
         },
-    );
-    Ok((interpreter, disk.to_dsk()))
+    })
+}
+
+fn first_sector(format: Format) -> usize {
+    TRACK_SECTORS + format.directory_sectors()
+}
+
+/// It loads `length` bytes to `address`. It is whole but for its checksum.
+fn boot_sector(
+    interpreter: &Interpreter,
+    format: Format,
+    address: usize,
+    length: usize,
+) -> Result<Vec<u8>, Error> {
+    let constants = symbols([
+        ("DOUBLE_SIDED", format.sides() - 1),
+        ("PROGRAM_ADDRESS", address),
+        ("PROGRAM_SECTOR", first_sector(format)),
+        ("PROGRAM_SECTORS", length / SECTOR_SIZE),
+        ("ENTRY", interpreter.symbol("machine_start")),
+    ]);
+    // The sector's last four bytes tell the game's disk from any other.
+    let [low, high] = ["BUILD_ID_LOW", "BUILD_ID_HIGH"].map(|name| interpreter.symbol(name));
+    let stamp = Source::new("stamp", format!("@ds $10000 - 4 - @here\n@dw {low}, {high}\n"));
+    let sources = [asm!("spectrum/asm/disk_boot.z80"), asm!("parts/upd765/asm/fdc.z80"), stamp];
+    let code = layer::assemble(&sources, &constants, "boot", BOOT_CODE)?;
+    Ok([&format.specification()[..], &[0; 6], &code].concat())
 }

@@ -1,37 +1,124 @@
 //! A tape, for the smallest Spectrum that holds the game.
 
-use arcc_disk_images::spectrum::{Block, Loader, Tape, tape_name};
-use arcc_interp_z80::Error as FitError;
-use arcc_interp_z80::spectrum::{Game, Interpreter, Model};
+use arcc_assembler::{Source, symbols};
+use arcc_disk_images::zx_basic::Loader;
+use arcc_disk_images::zx_tap::{Block, Tape, tape_name};
+use arcc_interp_z80::{Interpreter, PAGE};
 
-use super::fit_error;
-use crate::{Error, Medium, Report};
+use super::art;
+use super::layer::{self, BANK_PAGES, STORE_BANKS};
+use crate::parts::font::narrow;
+use crate::parts::z80;
+use crate::pipeline::{Job, Packed};
+use crate::{Error, Image, Report};
 
-pub(super) fn build(
-    game: &Game,
-    title: &str,
-    medium: &Medium,
-    report: &mut Report,
-) -> Result<(Interpreter, Vec<u8>), Error> {
-    let small = (!game.force_paging).then(|| Interpreter::new(game, Model::Tape48));
-    let (interpreter, machine, start) = match small {
-        Some(Err(FitError::Memory { .. } | FitError::Resident { .. })) | None => {
-            (Interpreter::new(game, Model::Tape128), "128K", "Loader or Tape Loader in the menu")
-        }
-        Some(small) => (small, "48K", "LOAD \"\""),
+const BANK_WINDOW: usize = 0xc000;
+const CODE_HEADER: u8 = 3;
+/// Flags from $80 up get the short pilot tone of a data block.
+const FIRST_FLAG: u8 = 0x81;
+
+/// Makes the file from a tape and its title.
+type Encode = fn(&Tape, &str) -> Result<Vec<u8>, arcc_disk_images::Error>;
+
+/// A block of the tape and where it goes.
+struct Load {
+    bank: u8,
+    address: usize,
+    bytes: Vec<u8>,
+}
+
+pub(super) fn pack(job: &Job, encode: Encode) -> Result<Packed, Error> {
+    let (interpreter, model, start, advice) =
+        match (!job.request.force_paging).then(|| fit(job, false)) {
+            Some(Err(Error::TooLarge { .. })) | None => {
+                // The first sentence of the excuse fills BASIC's row, so no space follows it.
+                (
+                    fit(job, true)?,
+                    "128K",
+                    "Loader or Tape Loader in the menu",
+                    "Start it from the menu.",
+                )
+            }
+            Some(small) => (small?, "48K", "LOAD \"\"", ""),
+        };
+    let loads = loads(job, &interpreter);
+    let loader = Loader {
+        name: tape_name(job.request.title),
+        code: loader(&interpreter, &loads)?,
+        excuse: format!("This game needs a {model} Spectrum.{advice}"),
     };
-    let interpreter = interpreter.map_err(fit_error)?;
-    let parts = interpreter.tape_parts().map_err(fit_error)?;
-    // For the 128K the first sentence fills BASIC's row, so no space follows it.
-    let advice = if machine == "128K" { "Start it from the menu." } else { "" };
-    let excuse = format!("This game needs a {machine} Spectrum.{advice}");
-    let loader = Loader { name: tape_name(title), code: parts.loader, excuse };
-    let blocks = parts.blocks.into_iter().map(|(flag, data)| Block { flag, data });
+    let blocks = (FIRST_FLAG..).zip(loads).map(|(flag, load)| Block { flag, data: load.bytes });
     let tape = Tape { blocks: loader.blocks().into_iter().chain(blocks).collect() };
-
     let (minutes, seconds) = (tape.seconds() / 60, tape.seconds() % 60);
-    report.notes.push(format!("It needs a {machine} Spectrum or better. Start it with {start}."));
-    report.notes.push(format!("The tape plays for {minutes} min {seconds} s."));
-    let bytes = if medium.name == "tzx" { tape.to_tzx(title)? } else { tape.to_tap()? };
-    Ok((interpreter, bytes))
+    Ok(Packed {
+        core: z80::core(job, &interpreter, narrow::has_glyph),
+        images: vec![Image::first(encode(&tape, job.request.title)?)],
+        report: Report {
+            usage: Vec::new(),
+            start: format!("It needs a {model} Spectrum or better. Start it with {start}."),
+            notes: vec![format!("The tape plays for {minutes} min {seconds} s.")],
+        },
+    })
+}
+
+fn fit(job: &Job, has_banks: bool) -> Result<Interpreter, Error> {
+    let mut machine = layer::machine(job);
+    let name = [&[CODE_HEADER][..], &tape_name(job.request.title)].concat();
+    machine.slow.extend([asm!("spectrum/asm/tape.z80"), asm!("spectrum/asm/tape_saves.z80")]);
+    machine.slow.push(Source::bytes("save_name", &name));
+    if has_banks {
+        layer::add_banks(&mut machine);
+        machine.slow.push(asm!("spectrum/asm/store_128k.z80"));
+    } else {
+        machine.slow.push(asm!("spectrum/asm/store_48k.z80"));
+    }
+    z80::fit(job, &machine, "a 128K Spectrum")
+}
+
+/// Code for USR to call wherever it lies. It returns if the machine is too small.
+fn loader(interpreter: &Interpreter, loads: &[Load]) -> Result<Vec<u8>, Error> {
+    let mut table = Vec::new();
+    for (load, flag) in loads.iter().zip(FIRST_FLAG..) {
+        table.extend([flag, load.bank]);
+        table.extend([load.address, load.bytes.len()].map(|n| (n as u16).to_le_bytes()).concat());
+    }
+    table.push(0);
+    let sources = [
+        asm!("spectrum/asm/tape_loader.z80"),
+        asm!("spectrum/asm/tape.z80"),
+        arcc_interp_z80::unpacker(),
+        Source::bytes("tape_blocks", &table),
+        Source::new("end", "loader_end:\n"),
+    ];
+    let constants = symbols([
+        ("BANK_PAGES", interpreter.symbol("BANK_PAGES")),
+        ("STORY", interpreter.symbol("STORY")),
+        ("ENTRY", interpreter.symbol("machine_start")),
+    ]);
+    Ok(layer::assemble(&sources, &constants, "loader", interpreter.symbol("STACK_BOTTOM") as u16)?)
+}
+
+fn loads(job: &Job, interpreter: &Interpreter) -> Vec<Load> {
+    let Interpreter { layout, segments, volume, .. } = interpreter;
+    let (story, dynamic) = (layout.story_page * PAGE, job.analysis.header.static_base.into());
+    let flat = |address, bytes: &[u8]| Load { bank: 0, address, bytes: bytes.to_vec() };
+    let (resident, stored) = volume.split_at(layout.resident_pages * PAGE);
+    let mut loads = vec![flat(story, &art::loading_screen(job, false))];
+    loads.extend(segments.iter().map(|segment| flat(segment.address.into(), &segment.bytes)));
+    loads.push(flat(story + dynamic, &resident[dynamic..]));
+    for (index, page) in stored.chunks(PAGE).enumerate() {
+        let place = layout.stash_pages + index;
+        let (bank, address) = match layout.stored_frames.get(index) {
+            Some(&frame) => (0, usize::from(frame) * PAGE),
+            None => (STORE_BANKS[place / BANK_PAGES], BANK_WINDOW + place % BANK_PAGES * PAGE),
+        };
+        match loads.last_mut() {
+            Some(last) if last.bank == bank && last.address + last.bytes.len() == address => {
+                last.bytes.extend(page);
+            }
+            _ => loads.push(Load { bank, address, bytes: page.to_vec() }),
+        }
+    }
+    loads.retain(|load| !load.bytes.is_empty());
+    loads
 }

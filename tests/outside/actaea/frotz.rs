@@ -3,7 +3,7 @@ use std::path::Path;
 use std::process::Command;
 
 use super::{ACTAEA, folder_with_story};
-use crate::assembler::assemble;
+use arcc_test_support::zcode::assemble;
 
 const FROTZ: &[&str] = &["/usr/games/dfrotz", "-m", "-q"];
 

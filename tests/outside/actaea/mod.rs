@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use crate::assembler::assemble;
+use arcc_test_support::zcode::assemble;
 
 const ACTAEA: &str = env!("CARGO_BIN_EXE_actaea");
 

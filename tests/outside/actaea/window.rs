@@ -108,7 +108,8 @@ fn band(left: usize, top: usize, factor: usize) -> Vec<(usize, usize, [u8; 3])> 
 fn the_band_comes_from_a_folder_or_any_pack() {
     let pack = Pack { pictures: BTreeMap::from([(8, master())]), story: None };
     let source = format!("draw_image 8 12; draw_image 9 12; {PARROT}");
-    let whole = Pack { story: Some(crate::assembler::assemble(5, &source)), ..pack.clone() };
+    let whole =
+        Pack { story: Some(arcc_test_support::zcode::assemble(5, &source)), ..pack.clone() };
     let cases = [
         ("scenes/8.png", master(), "game.z5 --images scenes"),
         ("game.arcres", pack.to_arcres().unwrap(), "game.z5"),

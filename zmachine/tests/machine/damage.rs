@@ -12,9 +12,9 @@ use arcc_zmachine::teletype::Teletype;
 use arcc_zmachine::{End, Game, Machine, Options, Output, Screen, Session, Story, listing};
 use fastrand::Rng;
 
-use crate::assembler::assemble;
 use crate::saves::{SAVER, saved_game};
 use crate::{story, strict};
+use arcc_test_support::zcode::assemble;
 
 fn damage(rng: &mut Rng, file: &[u8]) -> Vec<u8> {
     let mut file = file.to_vec();

@@ -6,8 +6,8 @@ use arcc_zmachine::objects::Objects;
 use arcc_zmachine::story::LoadError;
 use arcc_zmachine::{Story, listing, text};
 
-use crate::assembler::{assemble, set_word};
 use crate::story;
+use arcc_test_support::zcode::{assemble, set_word};
 
 #[test]
 fn a_bad_header_is_refused_with_its_cause() {

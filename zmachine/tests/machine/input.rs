@@ -2,8 +2,8 @@ use arcc_zmachine::header::at;
 use arcc_zmachine::memory::Memory;
 use arcc_zmachine::{End, Machine, Options, Session, Stop, Story, zscii};
 
-use crate::assembler::{assemble, set_word};
 use crate::{replies, started, story, strict};
+use arcc_test_support::zcode::{assemble, set_word};
 
 const TEXT: usize = 0x200;
 const PARSE: usize = 0x260;

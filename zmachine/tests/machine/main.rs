@@ -1,6 +1,5 @@
 //! The story format and the reference interpreter, tested with tiny assembled stories.
 
-mod assembler;
 mod console;
 mod damage;
 mod faults;
@@ -14,7 +13,7 @@ mod suspend;
 use arcc_zmachine::{Options, Session, Story};
 
 fn story(version: u8, source: &str) -> Story {
-    Story::load(&assembler::assemble(version, source)).unwrap()
+    Story::load(&arcc_test_support::zcode::assemble(version, source)).unwrap()
 }
 
 fn strict() -> Options {

@@ -1,0 +1,128 @@
+//! A +3 disk as an extended .dsk file: a header, then each track's sector list and data.
+//!
+//! Not implemented: the older, plain .dsk, and tracks of any other shape, as on protected disks.
+
+use binrw::binrw;
+
+use crate::cpm::{Disk, EMPTY, Format, SECTOR_SIZE, TRACK_SECTORS};
+use crate::{Error, binary};
+
+const FORMAT: &str = "+3 disk";
+/// 512 bytes, in the controller's code.
+const SIZE_CODE: u8 = 2;
+/// The +3's own interleave, which leaves the time of one sector between two in a row.
+const SECTOR_ORDER: [u8; TRACK_SECTORS] = [1, 6, 2, 7, 3, 8, 4, 9, 5];
+const TRACK_PAGES: u8 = 1 + (TRACK_SECTORS * SECTOR_SIZE / 256) as u8;
+
+#[binrw]
+#[brw(little, magic = b"EXTENDED CPC DSK File\r\nDisk-Info\r\n")]
+struct File {
+    creator: [u8; 14],
+    cylinders: u8,
+    #[brw(pad_after = 2)]
+    sides: u8,
+    track_pages: [u8; 204],
+    #[br(count = usize::from(cylinders) * usize::from(sides))]
+    tracks: Vec<Track>,
+}
+
+#[binrw]
+#[brw(little, magic = b"Track-Info\r\n")]
+struct Track {
+    #[brw(pad_before = 4)]
+    cylinder: u8,
+    side: u8,
+    /// The data rate and the recording mode.
+    recording: [u8; 2],
+    #[brw(magic = b"\x02\x09")]
+    gap: u8,
+    filler: u8,
+    #[brw(pad_after = 256 - 24 - 8 * TRACK_SECTORS as i64)]
+    sectors: [SectorId; TRACK_SECTORS],
+    #[br(count = TRACK_SECTORS * SECTOR_SIZE)]
+    data: Vec<u8>,
+}
+
+#[binrw]
+struct SectorId {
+    cylinder: u8,
+    side: u8,
+    number: u8,
+    size_code: u8,
+    status: [u8; 2],
+    length: u16,
+}
+
+impl Disk {
+    pub fn read_dsk(image: &[u8]) -> Result<Self, Error> {
+        let file: File = binary::parse(FORMAT, image)?;
+        let shape = (usize::from(file.cylinders), usize::from(file.sides));
+        let format = [Format::SingleSided, Format::DoubleSided]
+            .into_iter()
+            .find(|format| (format.cylinders(), format.sides()) == shape)
+            .ok_or(Error::malformed(FORMAT, "it is neither a 180K nor a 720K disk"))?;
+        let mut bytes = Vec::new();
+        for track in &file.tracks {
+            for number in 1..=TRACK_SECTORS as u8 {
+                let place = track.sectors.iter().position(|sector| sector.number == number);
+                let place = place.ok_or(Error::malformed(FORMAT, "a sector is missing"))?;
+                bytes.extend(&track.data[place * SECTOR_SIZE..][..SECTOR_SIZE]);
+            }
+        }
+        Ok(Self { format, bytes })
+    }
+
+    pub fn to_dsk(&self) -> Vec<u8> {
+        let sides = self.format.sides();
+        let track = |(index, bytes): (usize, &[u8])| {
+            let (cylinder, side) = ((index / sides) as u8, (index % sides) as u8);
+            let (size_code, length) = (SIZE_CODE, SECTOR_SIZE as u16);
+            let id =
+                |number| SectorId { cylinder, side, number, size_code, status: [0; 2], length };
+            let data = |number: u8| &bytes[usize::from(number - 1) * SECTOR_SIZE..][..SECTOR_SIZE];
+            Track {
+                cylinder,
+                side,
+                recording: [1, 2],
+                gap: self.format.specification()[9],
+                filler: EMPTY,
+                sectors: SECTOR_ORDER.map(id),
+                data: SECTOR_ORDER.map(data).concat(),
+            }
+        };
+        let tracks: Vec<_> =
+            self.bytes.chunks(TRACK_SECTORS * SECTOR_SIZE).enumerate().map(track).collect();
+        binary::bytes_of(&File {
+            creator: *b"arcc\0\0\0\0\0\0\0\0\0\0",
+            cylinders: self.format.cylinders() as u8,
+            sides: sides as u8,
+            track_pages: std::array::from_fn(|n| if n < tracks.len() { TRACK_PAGES } else { 0 }),
+            tracks,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sectors_are_interleaved_and_come_back_in_order() {
+        for (format, size) in [(Format::SingleSided, 194_816), (Format::DoubleSided, 778_496)] {
+            let mut disk = Disk::new(format);
+            disk.sector_mut(1).unwrap().fill(0x22);
+            let image = disk.to_dsk();
+            assert_eq!(image.len(), size);
+            assert_eq!(image[0x200 + 2 * SECTOR_SIZE..][..SECTOR_SIZE], [0x22; SECTOR_SIZE]);
+            assert_eq!(Disk::read_dsk(&image).unwrap(), disk);
+        }
+    }
+
+    #[test]
+    fn a_cut_image_or_a_missing_sector_is_refused() {
+        let mut image = Disk::new(Format::SingleSided).to_dsk();
+        assert!(Disk::read_dsk(&image[..image.len() - 1]).is_err());
+        image[0x11a] = 0xc1;
+        assert!(Disk::read_dsk(&image).is_err());
+    }
+}

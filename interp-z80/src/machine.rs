@@ -1,0 +1,34 @@
+#![doc = include_str!("../asm/layer.md")]
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use arcc_assembler::{Source, Symbols};
+
+#[derive(Debug, Clone, Default)]
+pub struct Machine {
+    /// Assembled at the very start of `main`: an entry point, or a table of interrupt vectors.
+    pub first: Vec<Source>,
+    /// What runs all the time, or must keep to a clock.
+    pub fast: Vec<Source>,
+    /// What runs a few times in a turn, or less.
+    pub slow: Vec<Source>,
+    pub constants: Symbols,
+    /// Whole pages: code from the bottom, the stack, the story's resident pages, then spare ones.
+    pub main: Range<usize>,
+    /// Whole pages of other RAM, below `main`, for the variables and the slow code. If it is empty
+    /// they lie in `main`.
+    pub side: Range<usize>,
+    /// The pages outside the address space. The stash takes the first of them, and the volume the
+    /// rest. With none, the core keeps its stash in spare pages.
+    pub bank_pages: usize,
+    /// If the volume is read from a medium in play: the pages that one read gives.
+    pub sector_pages: Option<usize>,
+    pub columns: u8,
+    /// The text rows, below any picture band.
+    pub rows: u8,
+    /// By id, in whatever form `picture_draw` reads. They follow the story in the volume.
+    pub pictures: BTreeMap<u16, Vec<u8>>,
+    /// More of the volume, at `APPENDIX`, which is needed only at the start.
+    pub appendix: Vec<u8>,
+}

@@ -1,0 +1,181 @@
+//! The images in an independent emulator with an OS, the Altirra one that is built into it.
+//!
+//! A game is first played on the simulator, which notes every key. The emulator gets the same keys
+//! through its monitor, and must end with the same screen.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use crate::atari::simulator::key_code;
+use arcc_test_support::Rig;
+
+use super::*;
+use arcc_test_support::Rehearsal;
+use arcc_test_support::examples::{Example, SALTMARSH};
+
+const OPTIONS: &str = "-config a8.cfg -no-autosave-config -xl-rev altirra -nosound -no-video-accel";
+
+/// `shell` runs in the rig, with `$ATARI` set to start the release.
+fn spawn(built: &Built, setup: Setup, rig: &Rig, shell: &str) -> Child {
+    // BASIC is left on, as it is for a player who does not hold Option.
+    let (option, file) = match built.medium {
+        "xex" => ("-basic -run", "game.xex"),
+        // With BASIC on, this emulator and OS do not try the tape at all.
+        "cas" => ("-nobasic -boottape", "game.cas"),
+        _ => ("-basic", "game.atr"),
+    };
+    rig.write(file, &built.release.images[0].bytes);
+    let model = if setup.banks { "-xe -ntsc" } else { "-xl -pal" };
+    rig.command("sh")
+        .args(["-c", shell])
+        .env("ATARI", format!("atari800 {model} {OPTIONS} {option} {file}"))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap()
+}
+
+/// SIGINT opens the monitor, once the emulator has a handler for it.
+fn open_monitor(process: &str) {
+    let catches = |line: &str| {
+        Some(u64::from_str_radix(line.strip_prefix("SigCgt:")?.trim(), 16).ok()? & 2 != 0)
+    };
+    loop {
+        let status = fs::read_to_string(format!("/proc/{process}/status")).expect("atari800 runs");
+        if status.contains("atari800") && status.lines().find_map(catches) == Some(true) {
+            break;
+        }
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    std::thread::sleep(Duration::from_millis(300));
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -INT {process}")])
+            .status()
+            .unwrap()
+            .success()
+    );
+}
+
+/// Gives the rig, in which the emulator has written to its disk.
+#[track_caller]
+fn assert_agrees(built: &Built, setup: Setup, rehearsal: &mut Rehearsal<Atari>) -> Rig {
+    let symbols = &built.release.symbols;
+    let mut script = format!("BPC {:X}\nCONT\nWRITE 0 FFFF first\n", symbols["key_poll"]);
+    for (index, key) in rehearsal.keys.clone().chars().enumerate() {
+        if index + 1 == rehearsal.keys.len() && rehearsal.run() == Ok(arcc_simulators::Stop::Ended)
+        {
+            script += &format!("BPC {:X}\n", symbols["machine_halt"]);
+        }
+        script += &format!("C 2FC {:X}\nCONT\n", key_code(key).unwrap());
+    }
+    script += "WRITE 0 FFFF memory\nQUIT\n";
+
+    let rig = Rig::default();
+    let shell = "echo $$; export SDL_VIDEODRIVER=dummy; exec $ATARI -turbo -nopatchall >log";
+    let mut child = spawn(built, setup, &rig, shell);
+    open_monitor(&BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+    child.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
+    assert!(child.wait().unwrap().success(), "{} on {setup:?}", built.medium);
+    let screen = rehearsal.machine.screen_in(&rig.read("memory"));
+    assert!(
+        screen.rows == rehearsal.screen().rows,
+        "{} shows\n{screen}and not\n{}",
+        built.medium,
+        rehearsal.screen()
+    );
+    rig
+}
+
+/// The emulator's clock must agree with the simulator's too, since the benchmark trusts that.
+fn win(source: &str, medium: &'static str) {
+    let example = Example::compile(source);
+    let built = try_build(&example_request(&example), medium).unwrap();
+    for setup in [XL, XE] {
+        let (mut rehearsal, lines) =
+            (Rehearsal::of(built.power_on(setup)), example.walk.commands());
+        differential::play(&example.story, &mut rehearsal, &lines, |_, _| ()).unwrap();
+        let rig = assert_agrees(&built, setup, &mut rehearsal);
+        let clock = usize::from(built.release.symbols["clock"]);
+        let [first, last] = ["first", "memory"].map(|name| rig.read(name)[clock]);
+        let tenths = (rehearsal.cycles() - rehearsal.times[0]) * 10 / rehearsal.cycles_per_second();
+        println!(
+            "{source} {medium}: {} tenths of a second, {tenths} simulated",
+            last.wrapping_sub(first)
+        );
+        assert!(u64::from(last.wrapping_sub(first)).abs_diff(tenths) <= 1 + tenths / 50);
+    }
+}
+
+#[test]
+#[ignore = "needs atari800"]
+fn the_swarm_is_won_from_each_medium_on_both_machines() {
+    MEDIA.into_iter().for_each(|medium| win("../examples/swarm/swarm.storyarc", medium));
+}
+
+#[test]
+#[ignore = "needs atari800"]
+fn saltmarsh_is_won_from_a_disk() {
+    win(SALTMARSH, "atr");
+}
+
+#[test]
+#[ignore = "needs atari800"]
+fn a_paged_game_saves_overwrites_powers_off_and_restores() {
+    for (medium, setup) in [("atr-sd", XL), ("atr-dd", XE)] {
+        let mut built = build_paged(Probe::of(60), medium);
+        let mut rehearsal = Rehearsal::of(built.start(setup));
+        read_passages(&mut rehearsal, Probe::of(60), 11);
+        read_passages(&mut rehearsal, Probe::of(60), 11);
+        play(&mut rehearsal, &[("c", ""), ("s", ""), ("one", "Result 1."), ("c", "")]);
+        play(&mut rehearsal, &[("s", ""), ("one", "Replace it"), ("y", "Result 1.")]);
+        let rig = assert_agrees(&built, setup, &mut rehearsal);
+
+        built.release.images[0].bytes = rig.read("game.atr");
+        let mut rehearsal = Rehearsal::of(built.start(setup));
+        play(&mut rehearsal, &[("r", "one"), ("one", "Result 2."), ("n", "Count 2.")]);
+        assert_agrees(&built, setup, &mut rehearsal);
+    }
+}
+
+/// The colours of the band in a screenshot, which has our 200 lines in its middle.
+fn band_in(screenshot: &Path, mode: Mode) -> Option<Vec<u8>> {
+    let mut reader =
+        png::Decoder::new(BufReader::new(File::open(screenshot).ok()?)).read_info().ok()?;
+    let mut pixels = vec![0; reader.output_buffer_size()?];
+    let height = reader.next_frame(&mut pixels).ok()?.height as usize;
+    let lines = pixels.chunks(336).skip(height / 2 - 100).take(mode.height());
+    Some(lines.flat_map(|line| line[8..328].iter().copied().step_by(2)).collect())
+}
+
+#[test]
+#[ignore = "needs atari800, Xvfb and xdotool"]
+fn the_band_in_a_screenshot_has_the_pictures_colours() {
+    // Each line of input is typed on the real keyboard, and then there is a screenshot.
+    let shell = "exec xvfb-run -a sh -c '
+        $ATARI -windowed -no-kbdjoy0 -no-kbdjoy1 -screenshots shot.png >log </dev/null &
+        while read line; do
+            xdotool mousemove 100 100 type --delay 160 \"$line\"; xdotool key --delay 200 Return
+            sleep 2; rm -f shot.png; xdotool key --delay 200 F10; sleep 1; echo
+        done
+        kill -9 $!'";
+    for (mode, setup) in [(Mode::Nine, XL), (Mode::Twelve, XE)] {
+        let rig = Rig::default();
+        let mut child = spawn(&build_illustrated(mode, "atr"), setup, &rig, shell);
+        let mut shots = BufReader::new(child.stdout.take().unwrap()).lines();
+        for id in [300, 1, 0] {
+            // Keys are lost until the game has loaded, so the command is repeated.
+            let shown = (0..12).any(|_| {
+                writeln!(child.stdin.as_ref().unwrap(), "p {id}").unwrap();
+                shots.next().expect("atari800 runs").unwrap();
+                band_in(&rig.path("shot.png"), mode) == Some(dots(mode, id))
+            });
+            assert!(shown, "picture {id} in mode {}", mode.rows());
+        }
+        child.wait().unwrap();
+    }
+}

@@ -1,0 +1,155 @@
+//! The loaders, which bring a fitted interpreter from a medium into RAM and start it.
+//!
+//! Each has two parts: a start that runs where the machine loaded it, and a loader that the start
+//! moves out of the image's way.
+
+use arcc_assembler::{AssemblyError, Cpu, Program, Source, Symbols};
+
+use super::cartridge::IMAGE_BANK;
+use super::layer::rom;
+use crate::parts::commodore::pages::DiskLayout;
+use crate::parts::mos6502::{Fitted, IMAGE_VERSION};
+
+/// The longest packed image that fits above a tape's loader.
+pub const MOST_PACKED: usize = PACKED_END - 0x0c00;
+const PACKED_END: usize = 0xfffa;
+const STACK_PAGE: u16 = 0x0100;
+const TAPE_BUFFER: u16 = 0x0334;
+const ULTIMAX_ROM: u16 = 0xe000;
+const BAR_LENGTH: usize = 30;
+
+/// How a turbo block is recorded.
+#[derive(Debug, Clone, Copy)]
+pub struct Turbo {
+    /// The cycles that part a short pulse from a long one.
+    pub threshold: u32,
+    pub leader: u8,
+    pub sync: u8,
+}
+
+pub struct Boot<'a>(pub &'a Fitted);
+
+impl Boot<'_> {
+    /// Code for `origin` that shows `title` and loads `GAME.DATA`.
+    pub fn disk(
+        &self,
+        origin: u16,
+        layout: &DiskLayout,
+        title: &str,
+    ) -> Result<Vec<u8>, AssemblyError> {
+        let segments = self.0.interpreter.segments.iter();
+        let pages: usize = segments.map(|segment| segment.bytes.len() / 256 + 1).sum();
+        let title = rom().screen_codes(&format!(" {title:.38} "));
+        let constants = [
+            ("DOUBLE_SIDED", layout.double_sided.into()),
+            ("TITLE_LENGTH", title.len()),
+            ("BAR_LENGTH", BAR_LENGTH),
+            ("BAR_STEP", (BAR_LENGTH * 256 - 1) / pages.max(1)),
+        ];
+        let bar = Source::new("bar", "@defn BAR, VIDEO_MATRIX + 13 * 40 + (40 - BAR_LENGTH) / 2\n");
+        let error = rom().screen_codes(&format!("{:^BAR_LENGTH$}", "The disk cannot be read."));
+        let loader = [
+            bar.clone(),
+            asm!("parts/commodore/asm/serial.s"),
+            asm!("parts/commodore/asm/drive.s"),
+            asm!("parts/mos6502/asm/unpack.s"),
+            asm!("parts/mos6502/asm/segments.s"),
+            asm!("c64/asm/boot/disk.s"),
+            Source::bytes("error_text", &error),
+        ];
+        let start = [bar, asm!("c64/asm/boot/disk_start.s"), Source::bytes("title", &title)];
+        self.assemble(&constants, (origin, &start), (self.0.interpreter.scratch.start, &loader))
+    }
+
+    /// Code for `origin` that holds the packed image.
+    pub fn program(&self, origin: u16, packed: &[u8]) -> Result<Vec<u8>, AssemblyError> {
+        let start = [asm!("c64/asm/boot/program.s"), Source::bytes("packed", packed)];
+        self.in_place(origin, packed, &[], &start)
+    }
+
+    /// Code for `origin` that reads the packed image from a turbo block.
+    pub fn tape(&self, origin: u16, packed: &[u8], turbo: Turbo) -> Result<Vec<u8>, AssemblyError> {
+        let [low, high] = packed.iter().fold([0, 0], |[low, high], &byte| {
+            let low = low + usize::from(byte);
+            [low & 0xff, (high + (low & 0xff) + (low >> 8)) & 0xff]
+        });
+        let constants = [
+            // The timer starts some cycles after one pulse's end and is read sooner after the next.
+            ("THRESHOLD", turbo.threshold as usize - 8),
+            ("TURBO_LEADER", turbo.leader.into()),
+            ("TURBO_SYNC", turbo.sync.into()),
+            ("SUMS", high << 8 | low),
+        ];
+        let error = rom().screen_codes(&format!("{:40}", "Tape error. Rewind, and load again."));
+        let start = [asm!("c64/asm/boot/tape.s"), Source::bytes("error_text", &error)];
+        self.in_place(origin, packed, &constants, &start)
+    }
+
+    /// The high half of a cartridge's bank 0, with the reset vector.
+    pub fn cartridge(&self) -> Result<Vec<u8>, AssemblyError> {
+        let segments = &self.0.interpreter.segments;
+        let end = segments.last().map_or(0, |last| usize::from(last.address) + last.bytes.len());
+        let constants = [
+            ("IMAGE_BANK", IMAGE_BANK.into()),
+            ("FIRST_PAGE", segments.first().map_or(0, |first| usize::from(first.address >> 8))),
+            ("END_PAGE", end.div_ceil(256)),
+        ];
+        let loader = [asm!("c64/asm/storage/cartridge.s"), asm!("c64/asm/boot/cartridge.s")];
+        let start = [asm!("c64/asm/boot/cartridge_reset.s")];
+        let mut rom = self.assemble(&constants, (ULTIMAX_ROM, &start), (TAPE_BUFFER, &loader))?;
+        rom.resize(0x2000 - 6, 0xff);
+        rom.extend(ULTIMAX_ROM.to_le_bytes().repeat(3));
+        Ok(rom)
+    }
+
+    fn in_place(
+        &self,
+        origin: u16,
+        packed: &[u8],
+        constants: &[(&str, usize)],
+        fetch: &[Source],
+    ) -> Result<Vec<u8>, AssemblyError> {
+        let place = [
+            ("PACKED_START", PACKED_END.saturating_sub(packed.len())),
+            ("PACKED_LENGTH", packed.len()),
+        ];
+        let loader = [
+            asm!("parts/mos6502/asm/unpack.s"),
+            asm!("parts/mos6502/asm/segments.s"),
+            asm!("c64/asm/boot/in_place.s"),
+        ];
+        let start = [&[asm!("c64/asm/boot/take_over.s")], fetch].concat();
+        self.assemble(&[&place, constants].concat(), (origin, &start), (STACK_PAGE, &loader))
+    }
+
+    /// Assembles the loader at its address, and then the start with the loader's bytes after it.
+    fn assemble(
+        &self,
+        constants: &[(&str, usize)],
+        (origin, start): (u16, &[Source]),
+        (address, loader): (u16, &[Source]),
+    ) -> Result<Vec<u8>, AssemblyError> {
+        let shared = [
+            ("PORT", 1),
+            ("LOADER", 1),
+            ("PICTURES", 0),
+            ("IMAGE_VERSION", IMAGE_VERSION.into()),
+            ("ENTRY", self.0.interpreter.entry.into()),
+            ("LOADER_START", address.into()),
+        ];
+        let mut all = self.0.machine.constants.clone();
+        all.extend(
+            shared.iter().chain(constants).map(|&(name, value)| (name.into(), value as i32)),
+        );
+        let roots = ["load", "loader_return"];
+        let loader =
+            Program::new(Cpu::Mos6502, loader, &all, &roots)?.assemble(address, &Symbols::new())?;
+        all.extend(
+            roots.into_iter().filter_map(|root| Some((root.into(), *loader.symbols.get(root)?))),
+        );
+        all.insert("LOADER_LENGTH".into(), loader.bytes.len() as i32);
+        let start = [start, &[Source::bytes("loader", &loader.bytes)]].concat();
+        let start = Program::new(Cpu::Mos6502, &start, &all, &["start"])?;
+        Ok(start.assemble(origin, &Symbols::new())?.bytes)
+    }
+}

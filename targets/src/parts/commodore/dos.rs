@@ -1,0 +1,262 @@
+//! A drive's DOS: channels, files, the directory listing, and the commands on channel 15.
+//!
+//! It knows `I`, `S`, `R`, `U1` and `U0>M1`, and answers with a 1541's error numbers.
+//!
+//! Not implemented: relative files, appending, `@` replacement, memory and other block commands.
+
+use arcc_disk_images::Error;
+use arcc_disk_images::cbm::{Block, Disk, DiskKind, FileKind, Name};
+use arcc_disk_images::prg::Program;
+
+use crate::WriteFaults;
+
+const COMMANDS: usize = 15;
+const OK: u8 = 0;
+const SCRATCHED: u8 = 1;
+const WRITE_ERROR: u8 = 25;
+const PROTECTED: u8 = 26;
+const ID_MISMATCH: u8 = 29;
+const SYNTAX_ERROR: u8 = 31;
+const NOT_FOUND: u8 = 62;
+const EXISTS: u8 = 63;
+const TYPE_MISMATCH: u8 = 64;
+const ILLEGAL_BLOCK: u8 = 66;
+const NO_CHANNEL: u8 = 70;
+const DISK_FULL: u8 = 72;
+const POWER_ON: u8 = 73;
+const NOT_READY: u8 = 74;
+
+#[derive(Default)]
+enum Channel {
+    #[default]
+    Closed,
+    Reading(Vec<u8>, usize),
+    Buffer(Vec<u8>, usize),
+    Writing(Name, FileKind, Vec<u8>),
+}
+
+#[derive(Default)]
+pub struct Dos {
+    pub disk: Option<Disk>,
+    pub faults: WriteFaults,
+    /// The disk after each write: what a power cut at that moment would leave.
+    pub history: Vec<Disk>,
+    /// Every command and file name received.
+    pub log: Vec<String>,
+    channels: [Channel; 16],
+    current: usize,
+    /// A name or a command so far.
+    text: Option<Vec<u8>>,
+    /// The id of the disk when it was last initialised. Block reads of another disk fail.
+    known_id: Option<[u8; 2]>,
+    double_sided: bool,
+}
+
+impl Dos {
+    pub(crate) fn new(disk: Option<Disk>) -> Self {
+        let mut dos = Self { disk, ..Self::default() };
+        dos.report(POWER_ON);
+        dos
+    }
+
+    pub(crate) fn select(&mut self, secondary: u8) {
+        self.current = usize::from(secondary & 15);
+        self.text = (secondary >= 0xF0 || self.current == COMMANDS).then(Vec::new);
+        if secondary & 0xF0 == 0xE0
+            && let Channel::Writing(name, kind, data) = self.take_channel()
+        {
+            let write = |disk: &mut Disk| disk.write_file(name, kind, &data).or(Err(DISK_FULL));
+            let status = self.change(write).err().unwrap_or(OK);
+            self.report(status);
+        }
+    }
+
+    /// Takes a byte from the host, or refuses it if the channel is not open for writing.
+    pub(crate) fn put(&mut self, byte: u8, last: bool) -> bool {
+        let room = self.disk.as_ref().map_or(0, Disk::free_blocks);
+        match (&mut self.text, &mut self.channels[self.current]) {
+            (Some(text), _) => text.push(byte),
+            (_, Channel::Writing(_, _, data)) if Disk::blocks_for(data.len() + 1) <= room => {
+                data.push(byte);
+            }
+            (_, Channel::Writing(..)) => {
+                self.take_channel();
+                self.report(DISK_FULL);
+                return false;
+            }
+            _ => return false,
+        }
+        if let Some(text) = self.text.take_if(|_| last) {
+            self.log.push(text.escape_ascii().to_string());
+            let done =
+                if self.current == COMMANDS { self.command(&text) } else { self.open(&text) };
+            self.report(done.unwrap_or_else(|error| error));
+        }
+        true
+    }
+
+    /// The next byte for the host, and whether it is the last.
+    pub(crate) fn peek(&self) -> Option<(u8, bool)> {
+        let (Channel::Reading(data, at) | Channel::Buffer(data, at)) = &self.channels[self.current]
+        else {
+            return None;
+        };
+        data.get(*at).map(|byte| (*byte, at + 1 == data.len()))
+    }
+
+    pub(crate) fn consume(&mut self) {
+        if let Channel::Reading(_, at) | Channel::Buffer(_, at) = &mut self.channels[self.current] {
+            *at += 1;
+        }
+        if self.current == COMMANDS && self.peek().is_none() {
+            self.report(OK);
+        }
+    }
+
+    fn take_channel(&mut self) -> Channel {
+        if self.current == COMMANDS {
+            Channel::Closed
+        } else {
+            std::mem::take(&mut self.channels[self.current])
+        }
+    }
+
+    fn report(&mut self, status: u8) {
+        let words = match status {
+            OK => " OK",
+            SCRATCHED => " FILES SCRATCHED",
+            WRITE_ERROR => "WRITE ERROR",
+            PROTECTED => "WRITE PROTECT ON",
+            NOT_FOUND => "FILE NOT FOUND",
+            DISK_FULL => "DISK FULL",
+            NOT_READY => "DRIVE NOT READY",
+            _ => "ERROR",
+        };
+        self.channels[COMMANDS] =
+            Channel::Reading(format!("{status:02},{words},00,00\r").into(), 0);
+    }
+
+    fn initialise(&mut self) -> Result<&Disk, u8> {
+        let disk = self.disk.as_ref().ok_or(NOT_READY)?;
+        self.known_id = Some(disk.label().or(Err(NOT_READY))?.1);
+        Ok(disk)
+    }
+
+    fn change<T>(&mut self, write: impl FnOnce(&mut Disk) -> Result<T, u8>) -> Result<T, u8> {
+        let disk = self.disk.as_mut().ok_or(NOT_READY)?;
+        if self.faults.protected {
+            return Err(PROTECTED);
+        }
+        if self.faults.strikes() {
+            return Err(WRITE_ERROR);
+        }
+        let result = write(disk)?;
+        self.history.push(disk.clone());
+        Ok(result)
+    }
+
+    fn open(&mut self, text: &[u8]) -> Result<u8, u8> {
+        self.take_channel();
+        let (protected, channel) = (self.faults.protected, self.current);
+        let disk = self.initialise()?;
+        let mut fields = after_colon(text).split(|&byte| byte == b',');
+        let name = fields.next().unwrap_or_default();
+        let options: Vec<u8> = fields.filter_map(|field| field.first().copied()).collect();
+        let program = options.contains(&b'P') || channel < 2;
+        let kind = if program { FileKind::Program } else { FileKind::Sequential };
+        let found = disk.find(name).or(Err(NOT_READY))?;
+        self.channels[channel] = match (text.first(), found) {
+            (Some(b'#'), _) => Channel::Buffer(Vec::new(), 0),
+            (Some(b'$'), _) => Channel::Reading(listing(disk, name).ok_or(NOT_READY)?, 0),
+            (_, found) if options.contains(&b'W') || channel == 1 => match found {
+                _ if protected => return Err(PROTECTED),
+                Some(_) => return Err(EXISTS),
+                None => Channel::Writing(Name::from_petscii(name), kind, Vec::new()),
+            },
+            (_, None) => return Err(NOT_FOUND),
+            (_, Some(entry)) if !entry.is(kind) && !options.is_empty() => {
+                return Err(TYPE_MISMATCH);
+            }
+            (_, Some(entry)) => Channel::Reading(disk.read_file(&entry).or(Err(ILLEGAL_BLOCK))?, 0),
+        };
+        Ok(OK)
+    }
+
+    fn command(&mut self, text: &[u8]) -> Result<u8, u8> {
+        let argument = after_colon(text);
+        match text {
+            b"U0>M1" => self.double_sided = true,
+            [b'U', b'1', _, numbers @ ..] => self.read_block(numbers)?,
+            [b'I', ..] => drop(self.initialise()?),
+            [b'S', ..] => {
+                if self.initialise()?.find(argument).or(Err(NOT_READY))?.is_some() {
+                    self.change(|disk| disk.scratch(argument).or(Err(ILLEGAL_BLOCK)))?;
+                }
+                return Ok(SCRATCHED);
+            }
+            [b'R', ..] => {
+                let equals = argument.iter().position(|&byte| byte == b'=').ok_or(SYNTAX_ERROR)?;
+                let (new, old) = (&argument[..equals], after_colon(&argument[equals + 1..]));
+                let disk = self.initialise()?;
+                let old = disk.find(old).or(Err(NOT_READY))?.ok_or(NOT_FOUND)?.name;
+                if disk.find(new).or(Err(NOT_READY))?.is_some() {
+                    return Err(EXISTS);
+                }
+                self.change(|disk| disk.rename(old, Name::from_petscii(new)).or(Err(EXISTS)))?;
+            }
+            _ => return Err(SYNTAX_ERROR),
+        }
+        Ok(OK)
+    }
+
+    fn read_block(&mut self, numbers: &[u8]) -> Result<(), u8> {
+        let text = String::from_utf8_lossy(numbers);
+        let numbers: Vec<u8> = text.split([' ', ',']).filter_map(|n| n.parse().ok()).collect();
+        let [channel, 0, track, sector] = numbers[..] else { return Err(SYNTAX_ERROR) };
+        let Some(Channel::Buffer(data, at)) = self.channels.get_mut(usize::from(channel)) else {
+            return Err(NO_CHANNEL);
+        };
+        let disk = self.disk.as_ref().ok_or(NOT_READY)?;
+        if disk.label().ok().map(|(_, id)| id) != self.known_id {
+            return Err(ID_MISMATCH);
+        }
+        // On a C64 a 1571 starts as a 1541.
+        if disk.kind() == DiskKind::D71 && track > 35 && !self.double_sided {
+            return Err(ILLEGAL_BLOCK);
+        }
+        (*data, *at) = (disk.block(Block { track, sector }).or(Err(ILLEGAL_BLOCK))?.to_vec(), 0);
+        Ok(())
+    }
+}
+
+pub(crate) fn empty_disk() -> Disk {
+    Disk::format(DiskKind::D64, Name::from_text("saves"), *b"00")
+}
+
+/// What `LOAD"*",8` gives.
+pub(crate) fn first_program(disk: &Disk) -> Result<Program, Error> {
+    let first = disk.find(b"*")?.ok_or(Error::Invalid("the disk is empty".into()))?;
+    Program::read(&disk.read_file(&first)?)
+}
+
+fn after_colon(text: &[u8]) -> &[u8] {
+    text.iter().position(|&byte| byte == b':').map_or(text, |colon| &text[colon + 1..])
+}
+
+/// The directory as the BASIC program that `LOAD"$"` gives.
+fn listing(disk: &Disk, pattern: &[u8]) -> Option<Vec<u8>> {
+    let line = |number: u16, text: String| {
+        [&[1, 1], &number.to_le_bytes()[..], text.as_bytes(), &[0]].concat()
+    };
+    let mut program =
+        [vec![1, 4], line(0, format!("\x12\"{}\" 00 2A", disk.label().ok()?.0))].concat();
+    for entry in disk.files().ok()? {
+        if pattern.starts_with(b"$") || entry.name.matches(pattern) {
+            let kind = if entry.is(FileKind::Program) { "PRG" } else { "SEQ" };
+            program.extend(line(entry.blocks, format!("  \"{}\" {kind}", entry.name)));
+        }
+    }
+    program.extend(line(disk.free_blocks() as u16, "BLOCKS FREE.".into()));
+    program.extend([0, 0]);
+    Some(program)
+}

@@ -1,0 +1,43 @@
+//! What the Commodore machines share: disks, the serial bus, and the drive that a simulator has.
+
+pub mod disks;
+pub mod dos;
+pub mod pages;
+pub mod serial;
+
+use arcc_assembler::Source;
+use arcc_disk_images::cbm::Name;
+
+use crate::pipeline::Job;
+
+/// The serial bus and saved games, which every medium needs.
+pub fn sources() -> [Source; 4] {
+    [
+        asm!("parts/commodore/asm/serial.s"),
+        asm!("parts/commodore/asm/drive.s"),
+        asm!("parts/commodore/asm/saves.s"),
+        asm!("parts/commodore/asm/slots.s"),
+    ]
+}
+
+/// The title as a name without stops, which set the other files of a disk and the saves apart.
+pub fn name(job: &Job) -> Name {
+    let name = Name::from_text(&job.title.replace(['.', '_'], " "));
+    if name.petscii().is_empty() { Name::from_text("story") } else { name }
+}
+
+/// The code that GETIN gives for a key. The arrows stand for the cursor keys.
+pub fn petscii(key: char) -> Option<u8> {
+    match key {
+        '\n' => Some(0x0D),
+        '\x08' => Some(0x14),
+        '↑' => Some(0x91),
+        '↓' => Some(0x11),
+        '←' => Some(0x9D),
+        '→' => Some(0x1D),
+        'a'..='z' => Some(key as u8 - 0x20),
+        'A'..='Z' => Some(key as u8 + 0x80),
+        ' '..='@' | '['..='_' => Some(key as u8),
+        _ => None,
+    }
+}

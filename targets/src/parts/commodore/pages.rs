@@ -1,0 +1,104 @@
+//! The story's pages as raw sectors, and what `disk.s` is told of them.
+
+use std::ops::Range;
+
+use arcc_assembler::{Source, symbols};
+use arcc_disk_images::cbm::{Block, DiskKind};
+use arcc_interp_6502::{Interpreter, Machine};
+
+/// The length of the name of the file that marks a story disk.
+pub const STAMP_LENGTH: usize = 11;
+/// The runs of unstored pages that a story disk can leave out.
+const DISK_GAPS: usize = 3;
+
+/// Where story pages go on a disk: through the tracks in order, and round each by `step`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct DiskLayout {
+    /// The pages that each track takes, from track 1 on.
+    pub tracks: Vec<u8>,
+    /// Shares no factor with the size of any track.
+    pub step: u8,
+    /// Whether the drive is a 1571 that must be told to use both sides.
+    pub double_sided: bool,
+    /// The track, sector and byte of the map of free blocks whose lowest bit is the first page's.
+    pub map: [u8; 3],
+}
+
+impl DiskLayout {
+    pub fn of(kind: DiskKind) -> Self {
+        let size =
+            |track| if kind.data_tracks().any(|t| t == track) { kind.sectors(track) } else { 0 };
+        let (Block { track, sector }, offset) = kind.first_bitmap();
+        Self {
+            tracks: (1..=kind.tracks()).map(size).collect(),
+            // DOS's gap of 10, and one more for the command that each sector takes. A 1581 buffers
+            // whole tracks.
+            step: if kind == DiskKind::D81 { 1 } else { 11 },
+            double_sided: kind == DiskKind::D71,
+            map: [track, sector, offset],
+        }
+    }
+
+    /// Gives a machine's layer `story_read`, for a disk of this layout.
+    pub fn add_to(&self, machine: &mut Machine) {
+        let [track, sector, offset] = self.map.map(usize::from);
+        machine.constants.extend(symbols([
+            ("ON_DISK", 1),
+            ("MAP_TRACK", track),
+            ("MAP_SECTOR", sector),
+            ("MAP_OFFSET", offset),
+            ("DOUBLE_SIDED", self.double_sided.into()),
+            ("SECTOR_STEP", self.step.into()),
+            ("DISK_GAPS", DISK_GAPS),
+            ("STAMP_LENGTH", STAMP_LENGTH),
+        ]));
+        let zones = Source::bytes("disk_zones", &self.zones());
+        machine.sources.extend([asm!("parts/commodore/asm/disk.s"), zones]);
+    }
+
+    /// The track and sector of each stored page in turn.
+    pub fn blocks(&self) -> impl Iterator<Item = (u8, u8)> {
+        let step = u16::from(self.step);
+        (1..).zip(&self.tracks).flat_map(move |(track, &size)| {
+            (0..size).map(move |index| (track, (u16::from(index) * step % u16::from(size)) as u8))
+        })
+    }
+
+    /// The first track and the size of each run of equal tracks.
+    fn zones(&self) -> Vec<u8> {
+        let mut zones: Vec<_> =
+            (1..).zip(&self.tracks).map(|(track, &size)| [track, size]).collect();
+        zones.dedup_by_key(|[_, size]| *size);
+        zones.into_iter().flatten().chain([u8::MAX]).collect()
+    }
+}
+
+/// The name of a picture's file on a disk.
+pub fn picture_file(id: u16) -> String {
+    format!("PIC.{id:04X}")
+}
+
+/// The pages that a disk holds, in order: those that the interpreter may ask for, and any that lie
+/// in a gap too small to be worth leaving out.
+pub fn pages_on_disk(interpreter: &Interpreter) -> Vec<u16> {
+    let (gaps, last) = (gaps(&interpreter.stored_pages), interpreter.stored_pages.last());
+    let pages = last.into_iter().flat_map(|&last| 0..=last);
+    pages.filter(|page| !gaps.iter().any(|gap| gap.contains(page))).collect()
+}
+
+fn gaps(stored: &[u16]) -> Vec<Range<u16>> {
+    let starts = [0].into_iter().chain(stored.iter().map(|page| page + 1));
+    let mut gaps: Vec<_> = starts.zip(stored).map(|(start, &end)| start..end).collect();
+    gaps.sort_by_key(|gap| std::cmp::Reverse(gap.len()));
+    gaps.resize(DISK_GAPS, 0..0);
+    gaps.sort_by_key(|gap| gap.end);
+    gaps
+}
+
+/// Tells a fitted interpreter how to know its story disk and where its pages are.
+pub fn bind_to_disk(interpreter: &mut Interpreter, stamp: &[u8; STAMP_LENGTH]) {
+    let gaps = gaps(&interpreter.stored_pages).into_iter();
+    let table = gaps.flat_map(|gap| [gap.end, gap.len() as u16]).flat_map(u16::to_le_bytes);
+    interpreter.fill("disk_gaps", &table.collect::<Vec<_>>());
+    interpreter.fill("disk_stamp", stamp);
+}

@@ -1,0 +1,4 @@
+//! Glyphs: derived from a machine's own font, or drawn for a cell six dots wide.
+
+pub mod derived;
+pub mod narrow;

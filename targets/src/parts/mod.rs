@@ -1,0 +1,7 @@
+//! What machines share. Nothing here names one.
+
+pub mod commodore;
+pub mod font;
+pub mod mos6502;
+pub mod upd765;
+pub mod z80;

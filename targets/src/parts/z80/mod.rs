@@ -1,0 +1,60 @@
+//! What the Z80 machines share: fitting the core, and its errors and report.
+
+use std::collections::BTreeMap;
+
+use arcc_interp_z80::{FitError, Interpreter, Machine, Options, PAGE, STACK_PAGES};
+use arcc_zmachine::opcode::Op;
+
+use crate::pipeline::{Core, Job};
+use crate::{Error, Usage};
+
+/// `memory` names the machine's in an error, as in "does not fit a 128K Spectrum".
+pub fn fit(job: &Job, machine: &Machine, memory: &str) -> Result<Interpreter, Error> {
+    let (analysis, request) = (&job.analysis, job.request);
+    let tables = [analysis.header.objects, analysis.header.globals];
+    if tables.into_iter().any(|at| u32::from(at) > analysis.objects_end()) {
+        let reason = "the story is damaged: its objects or globals lie outside dynamic memory";
+        return Err(Error::Story(reason.into()));
+    }
+    let options = Options { seed: request.seed, force_paging: request.force_paging };
+    arcc_interp_z80::fit(analysis, machine, options).map_err(|error| match error {
+        FitError::Assembly(error) => error.into(),
+        FitError::Pictures { .. } => Error::Story(error.to_string()),
+        FitError::Resident { needed, available } => Error::TooLarge {
+            what: "the story's dynamic memory with its objects".into(),
+            place: "the address space".into(),
+            needed,
+            available,
+            advice: "fewer objects and smaller arrays would".into(),
+        },
+        FitError::Memory { needed, available } => Error::TooLarge {
+            what: job.content().into(),
+            place: format!("{memory}, as it must on this medium"),
+            needed,
+            available,
+            advice: "a disk would hold it".into(),
+        },
+    })
+}
+
+pub fn core(job: &Job, interpreter: &Interpreter, has_glyph: fn(char) -> bool) -> Core {
+    let layout = &interpreter.layout;
+    let parts = [
+        ("game", layout.resident_pages + layout.stored_pages),
+        ("page cache", layout.frames.len()),
+        ("interpreter", layout.interpreter_pages),
+        ("stack", STACK_PAGES),
+        ("undo and restore", layout.stash_pages),
+    ];
+    let parts = parts.map(|(name, pages)| (name, pages * PAGE));
+    let undo = format!("Levels of undo: {}.", layout.undo_levels());
+    let [columns, rows] = ["COLUMNS", "ROWS"].map(|name| interpreter.symbol(name) as u8);
+    Core {
+        ram: Usage::new("RAM", "bytes", layout.total_pages * PAGE, parts),
+        symbols: interpreter.symbols.clone(),
+        screen: (columns, rows),
+        glyphs: BTreeMap::new(),
+        lacking: job.analysis.characters().into_iter().filter(|&c| !has_glyph(c)).collect(),
+        notes: job.analysis.may_use(Op::SaveUndo).then_some(undo).into_iter().collect(),
+    }
+}

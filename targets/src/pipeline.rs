@@ -1,0 +1,129 @@
+//! The one way from a story to a release: analyse it, check its pictures, have the medium fit and
+//! pack it, and report.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use arcc_imgconv::{Codec, Slot, Target};
+use arcc_story_analysis::{Analysis, look_alike};
+use arcc_zmachine::header;
+
+use crate::{Error, Image, Machine, Medium, Release, Report, Request, Usage};
+
+/// A request that has been checked.
+pub(crate) struct Job<'a> {
+    pub request: &'a Request<'a>,
+    pub analysis: Analysis<'a>,
+    /// The title in ASCII.
+    pub title: String,
+    /// 0 for a game without pictures.
+    pub band_rows: u8,
+    pub pictures: BTreeMap<u16, Picture<'a>>,
+}
+
+pub(crate) struct Picture<'a> {
+    /// The slot file, in ZX0.
+    pub file: Cow<'a, [u8]>,
+    pub slot: Slot,
+}
+
+/// What the pipeline needs to know of a fitted interpreter, whatever its CPU.
+#[derive(Clone)]
+pub(crate) struct Core {
+    pub ram: Usage,
+    pub symbols: arcc_assembler::Symbols,
+    /// The columns, and the rows below the band.
+    pub screen: (u8, u8),
+    /// What each screen code shows, on a machine whose screen holds codes.
+    pub glyphs: BTreeMap<u8, char>,
+    /// The story's characters that the font cannot show.
+    pub lacking: Vec<char>,
+    /// What the author should know of the fitter's choices.
+    pub notes: Vec<String>,
+}
+
+/// What a medium makes of a job.
+pub(crate) struct Packed {
+    pub core: Core,
+    pub images: Vec<Image>,
+    /// Without RAM and the core's notes.
+    pub report: Report,
+}
+
+impl Machine {
+    pub fn build(&self, request: &Request, medium: &'static Medium) -> Result<Release, Error> {
+        let job = Job::new(request, self.pictures)?;
+        let Packed { core, images, mut report } = (medium.pack)(&job)?;
+        report.usage.insert(0, core.ram);
+        report.notes.extend(core.notes);
+        report.notes.extend(story_notes(&job.analysis, &core.lacking));
+        let address = |(name, value): (String, i32)| Some((name, value.try_into().ok()?));
+        Ok(Release {
+            medium,
+            images,
+            report,
+            columns: core.screen.0,
+            rows: core.screen.1,
+            band_rows: job.band_rows,
+            symbols: core.symbols.into_iter().filter_map(address).collect(),
+            glyphs: core.glyphs,
+            extras: job.analysis.codec.charset.extras.clone(),
+        })
+    }
+}
+
+impl<'a> Job<'a> {
+    fn new(request: &'a Request<'a>, target: Option<Target>) -> Result<Self, Error> {
+        let analysis = Analysis::new(request.story, request.info)?;
+        let (mut pictures, mut band_rows) = (BTreeMap::new(), 0);
+        if let Some((art, target)) = request.pictures.zip(target) {
+            band_rows = art.mode;
+            for (&id, file) in art.slots.iter().filter(|(id, _)| **id != 0) {
+                let picture = Picture::check(file, target, art.mode);
+                pictures.insert(id, picture.map_err(|reason| Error::Picture { id, reason })?);
+            }
+        }
+        let title = request.title.chars().map(look_alike).collect();
+        Ok(Self { request, analysis, title, band_rows, pictures })
+    }
+
+    /// What has to fit, in the words of an error.
+    pub fn content(&self) -> &'static str {
+        if self.pictures.is_empty() { "the story" } else { "the story with its pictures" }
+    }
+
+    /// Each picture's packed sections, one after another.
+    pub fn streams(&self) -> BTreeMap<u16, &[u8]> {
+        self.pictures.iter().map(|(&id, picture)| (id, picture.stream())).collect()
+    }
+}
+
+impl<'a> Picture<'a> {
+    fn check(file: &'a [u8], target: Target, rows: u8) -> Result<Self, String> {
+        let mut slot = Slot::parse(file).map_err(|error| error.to_string())?;
+        if (slot.target(), slot.mode().rows()) != (target, rows) {
+            return Err(format!("it is no {} picture of mode {rows}", target.tag()));
+        }
+        let codec = std::mem::replace(&mut slot.codec, Codec::Zx0);
+        let file = if codec == Codec::Zx0 { file.into() } else { slot.to_bytes().into() };
+        Ok(Self { file, slot })
+    }
+
+    /// What follows the file's header and its table of sections.
+    fn stream(&self) -> &[u8] {
+        &self.file[16 + 6 * self.slot.sections().count()..]
+    }
+}
+
+fn story_notes(analysis: &Analysis, lacking: &[char]) -> Vec<String> {
+    let mut notes = Vec::new();
+    // Not an error, since patched stories often keep their old checksum and early ones have none.
+    if ![0, header::checksum(analysis.story)].contains(&analysis.header.checksum) {
+        notes.push("Note: the story does not match its own checksum, so it may be damaged.".into());
+    }
+    if !lacking.is_empty() {
+        let lacking = String::from_iter(lacking);
+        notes.push(format!("The font lacks {lacking}; each shows as a plain letter or ?."));
+    }
+    notes
+}

@@ -1,0 +1,79 @@
+//! The Spectrum's memory map, screen and keys.
+//!
+//! ```text
+//! $4000 screen
+//! $5B00 variables, then the slow code and the font    shared with the ULA, so slower
+//!       spare pages: the cache, or the 48K's stash
+//! $8000 interrupt vectors, the fast code and its tables
+//!       the stack
+//!       the story's resident pages                    $C000 up is bank 0
+//!       spare pages, as above
+//! ```
+//!
+//! The 128K machines keep the stash and the rest of the volume in their other banks, which the
+//! core never sees: it asks for a page and gets a copy.
+
+use arcc_assembler::{AssemblyError, Cpu, Program, Source, Symbols, symbols};
+use arcc_interp_z80::{Machine, PAGE};
+
+use super::art;
+use crate::parts::font::narrow;
+use crate::pipeline::Job;
+
+pub const COLUMNS: u8 = 42;
+pub const ROWS: u8 = 24;
+pub const BANK_PAGES: usize = 64;
+pub const STORE_BANKS: [u8; 5] = [1, 3, 4, 6, 7];
+
+/// A 48K without the parts that load and save, which the caller adds.
+pub(super) fn machine(job: &Job) -> Machine {
+    let charset = &job.analysis.codec.charset;
+    Machine {
+        first: vec![asm!("spectrum/asm/interrupt.z80")],
+        fast: vec![asm!("spectrum/asm/screen.z80")],
+        slow: vec![
+            glyphs(job),
+            asm!("spectrum/asm/machine.z80"),
+            asm!("spectrum/asm/keyboard.z80"),
+            asm!("spectrum/asm/picture.z80"),
+            asm!("parts/z80/asm/dialogue.z80"),
+        ],
+        constants: symbols([
+            ("BAND_ROWS", job.band_rows.into()),
+            ("EXTRA_GLYPHS", charset.extras.len()),
+            ("POUND_SIGN", charset.to_zscii('£').unwrap_or(0).into()),
+            ("TRANSFER_SIZE", PAGE),
+        ]),
+        side: 0x5b00..0x8000,
+        main: 0x8000..0x10000,
+        columns: COLUMNS,
+        rows: ROWS - job.band_rows,
+        pictures: art::packed(job),
+        ..Machine::default()
+    }
+}
+
+/// Makes it a 128K.
+pub(super) fn add_banks(machine: &mut Machine) {
+    machine.bank_pages = STORE_BANKS.len() * BANK_PAGES;
+    machine.fast.push(asm!("spectrum/asm/banks.z80"));
+}
+
+/// A loader: the code that `root` leads to, for the address `origin`.
+pub(super) fn assemble(
+    sources: &[Source],
+    constants: &Symbols,
+    root: &str,
+    origin: u16,
+) -> Result<Vec<u8>, AssemblyError> {
+    let program = Program::new(Cpu::Z80, sources, constants, &[root])?;
+    Ok(program.assemble(origin, &Symbols::new())?.bytes)
+}
+
+/// ASCII from the space, then the story's extra characters.
+fn glyphs(job: &Job) -> Source {
+    let characters = (' '..='~').chain(job.analysis.codec.charset.extras.iter().copied());
+    let mut source = Source::bytes("font", &characters.flat_map(narrow::glyph).collect::<Vec<_>>());
+    source.text.to_mut().insert_str(0, "@align 8\n");
+    source
+}
