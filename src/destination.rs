@@ -10,6 +10,7 @@ use crate::overwrite::{ensure_extension, extension, is_authors};
 /// Those that name no version: Infocom's own, and the short one.
 const STORY_EXTENSIONS: [&str; 2] = ["dat", "z"];
 const BLORB_EXTENSIONS: [&str; 2] = ["zblorb", "zlb"];
+const PAGE_EXTENSIONS: [&str; 2] = ["html", "htm"];
 
 #[derive(Clone, Copy)]
 pub enum Destination {
@@ -17,14 +18,16 @@ pub enum Destination {
     Story(Option<u8>),
     Blorb(Option<u8>),
     Host,
+    Web,
     Machine(&'static Machine, &'static Medium),
     All,
 }
 
 /// The targets that are no machine, each with what it gives.
-pub const OTHER_TARGETS: [(&str, &str); 4] = [
+pub const OTHER_TARGETS: [(&str, &str); 5] = [
     ("z5", "a story file of up to 256 KB (the default); with -o NAME.zblorb, also its pictures"),
     ("z8", "the same, of up to 512 KB"),
+    ("web", "one HTML file that plays in a browser, from a folder or any host"),
     ("host", "one executable for this computer, with the story, its pictures and an interpreter"),
     ("all", "the story file and an image for every machine, in one folder"),
 ];
@@ -77,11 +80,18 @@ impl Destination {
             Self::Story(_) if found == "exe" => {
                 usage(format!("{name}: an executable is built with `arcc build --target host`"))
             }
+            Self::Story(_) if PAGE_EXTENSIONS.contains(&&found[..]) => {
+                usage(format!("{name}: a page is built with `arcc build --target web`"))
+            }
             Self::Story(_) if !found.is_empty() && !is_of_story(&found) => usage(format!(
                 "{name}: .{found} is no format that arcc writes; a story file ends in .z5, \
                  and `arcc targets` lists the rest"
             )),
-            Self::Host if is_of_story(&found) || BLORB_EXTENSIONS.contains(&&found[..]) => {
+            Self::Web => ensure_extension(output, "a web page", &PAGE_EXTENSIONS),
+            Self::Host
+                if is_of_story(&found)
+                    || [BLORB_EXTENSIONS, PAGE_EXTENSIONS].as_flattened().contains(&&found[..]) =>
+            {
                 usage(format!("{name}: an executable's name cannot end in .{found}"))
             }
             Self::Machine(machine, medium) => {
@@ -128,6 +138,8 @@ impl Destination {
                 usage(format!("{named} is a medium of --target {}, not of {name}", owner_names()))
             }
             (Some("host"), _) => Ok(Self::Host),
+            (Some("web"), _) => Ok(Self::Web),
+            (None, _) if PAGE_EXTENSIONS.contains(&&extension[..]) => Ok(Self::Web),
             (Some("all"), _) => Ok(Self::All),
             _ => {
                 let version = match (target, &extension[..]) {

@@ -10,6 +10,7 @@ use arcc_zmachine::info::StoryInfo;
 use arcc_zmachine::opcode::Op;
 use arcc_zmachine::story::Story;
 
+use crate::catalogue::Catalogue;
 use crate::compile::{Built, SourceOptions, compile};
 use crate::failure::Failure;
 use crate::overwrite::{Force, Kind};
@@ -30,6 +31,8 @@ pub struct Game {
     /// Every file that was read, which no output may replace.
     pub inputs: Vec<PathBuf>,
 }
+
+pub type Fitted = Result<Release, Failure>;
 
 /// What a build may be told beyond the machine and the medium.
 #[derive(Debug, Clone, Copy, Default)]
@@ -87,9 +90,16 @@ impl Game {
         let pictures =
             if illustrated { pictures::find(path, images)? } else { Pictures::default() };
         let (walk_files, walks): (Vec<_>, _) = walks::beside(path)?.into_iter().unzip();
-        let inputs = [&[path.to_owned()], &pictures.files[..], &walk_files].concat();
+        let cover = pictures::cover_beside(path)?;
+        let inputs =
+            [&[path.to_owned()], &pictures.files[..], &walk_files, cover.as_slice()].concat();
         let mode = rows.and_then(Mode::from_rows);
         Ok(Self { path: path.to_owned(), story, info, pictures, mode, walks, inputs })
+    }
+
+    pub fn catalogue(&self) -> Result<Catalogue, Failure> {
+        let story = Story::load(&self.story).map_err(|error| in_file(&self.path, error))?;
+        Catalogue::find(&self.path, &story, self.info.as_ref())
     }
 
     pub fn release(
@@ -98,9 +108,24 @@ impl Game {
         medium: &'static Medium,
         choices: Choices,
     ) -> Result<Release, Failure> {
+        self.release_on(machine, medium, &[], choices)?
+    }
+
+    /// On the usual medium, or else on the first other that will do. The inner error says why the
+    /// game does not fit the machine; the outer one is a fault in the game's own files.
+    pub fn first_that_fits(&self, machine: &Machine, choices: Choices) -> Result<Fitted, Failure> {
+        self.release_on(machine, machine.usual_medium(), &machine.media[1..], choices)
+    }
+
+    fn release_on(
+        &self,
+        machine: &Machine,
+        first: &'static Medium,
+        others: &'static [Medium],
+        choices: Choices,
+    ) -> Result<Fitted, Failure> {
         let (pictures, notes) = self.pictures_for(machine, choices.dither)?.unzip();
-        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
-        let title = self.info.as_ref().and_then(|info| info.title.as_deref()).unwrap_or(&stem);
+        let Catalogue { title, .. } = &self.catalogue()?;
         let profile = self.profile()?;
         let request = Request {
             info: self.info.as_ref(),
@@ -110,12 +135,16 @@ impl Game {
             force_paging: choices.force_paging,
             ..Request::new(&self.story, title)
         };
-        let mut release = machine.build(&request, medium)?;
-        release
-            .report
-            .notes
-            .extend(notes.into_iter().flatten().map(|note| format!("Note: {note}.")));
-        Ok(release)
+        let on = |medium| machine.build(&request, medium).map_err(Failure::from);
+        let mut fitted: Fitted = on(first)
+            .or_else(|reason| others.iter().find_map(|medium| on(medium).ok()).ok_or(reason));
+        if let Ok(release) = &mut fitted {
+            release
+                .report
+                .notes
+                .extend(notes.iter().flatten().map(|note| format!("Note: {note}.")));
+        }
+        Ok(fitted)
     }
 
     /// Writes a release's first image to `path` and any other beside it, and gives their paths.

@@ -4,13 +4,16 @@
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
 pub mod bundle;
+pub mod catalogue;
 pub mod compile;
 pub mod destination;
+pub mod edition;
 pub mod failure;
 pub mod files;
 pub mod game;
 pub mod overwrite;
 pub mod pictures;
 pub mod play;
+pub mod release;
 pub mod walks;
 pub mod workbench;

@@ -21,6 +21,8 @@ pub enum Kind {
     Pack,
     /// A host bundle.
     Executable,
+    /// A game as a web page.
+    Page,
     /// A disk, tape or cartridge.
     Image,
     Map,
@@ -44,6 +46,7 @@ impl Kind {
             }
             Self::Pack => unless(is_like_pack(old, new), "is not a pack of this kind"),
             Self::Executable => unless(bundle::is_bundle(old), "is not a game that arcc built"),
+            Self::Page => unless(arcc_web::is_page(old), "is not a page that arcc built"),
             // A disk's format shows in its size, and every other medium's in its first bytes.
             Self::Image => unless(
                 old.len() == new.len() || old.get(..2) == new.get(..2),

@@ -30,7 +30,7 @@ pub fn find(story: &Path, images: Option<&Path>) -> Result<Pictures, Failure> {
         found.add(images)?;
         return Ok(found);
     }
-    let folder = story.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    let folder = folder_of(story);
     let art = story.with_file_name("art");
     for place in
         [story, &art, &story.with_extension("blorb"), &story.with_extension("arcres"), folder]
@@ -99,6 +99,21 @@ impl Pictures {
         self.files.push(path.to_owned());
         Ok(())
     }
+}
+
+/// `cover.png` or `cover.jpg`, in any case, beside the story.
+pub fn cover_beside(story: &Path) -> Result<Option<PathBuf>, Failure> {
+    let paths = list(folder_of(story))?;
+    let named = |name: &str| {
+        let is_it =
+            |path: &&PathBuf| name_of(path).is_some_and(|own| own.eq_ignore_ascii_case(name));
+        paths.iter().find(is_it).and_then(|path| Some(story.with_file_name(path.file_name()?)))
+    };
+    Ok(["cover.png", "cover.jpg", "cover.jpeg"].into_iter().find_map(named))
+}
+
+fn folder_of(story: &Path) -> &Path {
+    story.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
 /// A folder's entries, sorted so that the result does not depend on the file system.

@@ -131,6 +131,8 @@ impl Compilation {
             self.or_report(assembled)?;
         if let Some(summary) = &summary {
             (info.title, info.pictures) = (summary.title.clone(), summary.pictures.clone());
+            (info.headline, info.author) = (summary.headline.clone(), summary.author.clone());
+            info.language = summary.language.map(str::to_owned);
         }
         Some(Compiled { story, info, sizes, abbreviations, program, summary, inspection })
     }

@@ -5,6 +5,7 @@
 //! ```
 
 mod convert;
+mod cover;
 mod gallery;
 mod gamut;
 mod layout;
@@ -19,11 +20,12 @@ mod target;
 
 pub use arcc_codecs::Codec;
 pub use convert::{Dither, convert};
+pub use cover::Cover;
 pub use gallery::{Gallery, GalleryError, GalleryFault};
 pub use image::RgbImage;
 pub use layout::Dots;
 pub use ledger::{Ledger, Recipe};
-pub use master::{Master, PictureError, is_png, read_picture, write_png};
+pub use master::{Master, PictureError, is_plain, is_png, read_picture, write_png};
 pub use names::FileName;
 pub use pack::{Pack, PackError};
 pub use scr::{Drawing, ScrError, from_scr, to_scr};

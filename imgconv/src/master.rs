@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use image::codecs::png::{CompressionType, FilterType as PngFilter, PngEncoder};
 use image::imageops::{self, FilterType};
+use image::metadata::Orientation;
 use image::{
     DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, Rgb, RgbImage,
 };
@@ -39,12 +40,34 @@ pub fn is_png(file: &[u8]) -> bool {
 
 /// Decodes a picture of any size, upright and over black.
 pub fn read_picture(file: &[u8]) -> Result<RgbImage, PictureError> {
+    let (mut picture, orientation) = decode(file)?;
+    picture.apply_orientation(orientation);
+    if !picture.has_alpha() {
+        return Ok(picture.into_rgb8());
+    }
+    let picture = picture.into_rgba8();
+    Ok(RgbImage::from_fn(picture.width(), picture.height(), |x, y| {
+        let [rgb @ .., alpha] = picture.get_pixel(x, y).0.map(u16::from);
+        Rgb(rgb.map(|gun| ((gun * alpha + 127) / 255) as u8))
+    }))
+}
+
+/// Whether every program shows the file alike: it is stored upright, and has no clear pixel.
+pub fn is_plain(file: &[u8]) -> bool {
+    decode(file).is_ok_and(|(picture, orientation)| {
+        orientation == Orientation::NoTransforms
+            && (!picture.has_alpha() || picture.into_rgba8().pixels().all(|pixel| pixel[3] == 255))
+    })
+}
+
+fn decode(file: &[u8]) -> Result<(DynamicImage, Orientation), PictureError> {
+    use ImageFormat::{Bmp, Gif, Jpeg, Png};
     let format = image::guess_format(file)
         .ok()
-        .filter(ImageFormat::reading_enabled)
+        .filter(|format| matches!(format, Png | Jpeg | Gif | Bmp))
         .ok_or(PictureError::Format)?;
     // The decoder would fill in the missing part with grey.
-    if format == ImageFormat::Jpeg && !jpeg_has_its_end(file) {
+    if format == Jpeg && !jpeg_has_its_end(file) {
         return Err(PictureError::Damaged("the JPEG file is cut short".to_owned()));
     }
     let mut reader = ImageReader::with_format(Cursor::new(file), format);
@@ -58,17 +81,25 @@ pub fn read_picture(file: &[u8]) -> Result<RgbImage, PictureError> {
         1..=MAX_PIXELS => {}
         _ => return Err(PictureError::TooLarge(width, height)),
     }
-    let orientation = decoder.orientation()?;
-    let mut picture = DynamicImage::from_decoder(decoder)?;
-    picture.apply_orientation(orientation);
-    if !picture.has_alpha() {
-        return Ok(picture.into_rgb8());
+    let orientation = match format {
+        Png => png_orientation(file).unwrap_or(Orientation::NoTransforms),
+        _ => decoder.orientation()?,
+    };
+    Ok((DynamicImage::from_decoder(decoder)?, orientation))
+}
+
+/// The decoder looks only before the pixels, and ImageMagick writes the chunk after them.
+fn png_orientation(file: &[u8]) -> Option<Orientation> {
+    let mut rest = file.get(8..)?;
+    loop {
+        let (&length, body) = rest.split_first_chunk()?;
+        let (kind, body) = body.split_first_chunk()?;
+        let (data, after) = body.split_at_checked(u32::from_be_bytes(length) as usize)?;
+        if kind == b"eXIf" {
+            return Orientation::from_exif_chunk(data.strip_prefix(b"Exif\0\0").unwrap_or(data));
+        }
+        rest = after.get(4..)?;
     }
-    let picture = picture.into_rgba8();
-    Ok(RgbImage::from_fn(picture.width(), picture.height(), |x, y| {
-        let [rgb @ .., alpha] = picture.get_pixel(x, y).0.map(u16::from);
-        Rgb(rgb.map(|gun| ((gun * alpha + 127) / 255) as u8))
-    }))
 }
 
 /// Skips the leading segments, whose thumbnails have end markers of their own.

@@ -84,13 +84,17 @@ impl Pack {
     }
 
     pub fn to_blorb(&self) -> Vec<u8> {
+        self.blorb().write()
+    }
+
+    pub fn blorb(&self) -> Blorb<'_> {
         let mode = self
             .pictures
             .values()
             .find_map(|png| Mode::of_size(read_picture(png).ok()?.dimensions()));
         let pictures = self.pictures.iter().map(|(&id, png)| (id, png.as_slice())).collect();
         let mode = Some(mode.map_or(0, Mode::rows));
-        Blorb { story: self.story.as_deref(), mode, pictures, ..Blorb::default() }.write()
+        Blorb { story: self.story.as_deref(), mode, pictures, ..Blorb::default() }
     }
 
     /// The same pictures always give the same bytes: members carry a fixed date.

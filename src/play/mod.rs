@@ -5,17 +5,18 @@ mod headless;
 mod terminal;
 mod window;
 
+use std::env;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{env, fs};
 
 use arcc_imgconv::Gallery;
 use arcc_zmachine::console::{Console, Key};
-use arcc_zmachine::files::Files;
+use arcc_zmachine::info::StoryInfo;
 use arcc_zmachine::{Fault, Game, Machine, Observer, Options, Story, machine};
 
 use self::disk::Disk;
+use crate::catalogue::Catalogue;
 use crate::failure::Failure;
 use crate::overwrite::Force;
 use crate::pictures;
@@ -49,6 +50,9 @@ pub struct Settings {
     pub transcript: Option<PathBuf>,
     #[command(flatten)]
     pub force: Force,
+    /// The game's title, where only its source tells it.
+    #[arg(skip)]
+    pub title: Option<String>,
 }
 
 /// How a game ended.
@@ -117,8 +121,14 @@ pub fn play_with(
             let pictures =
                 has_pictures.then(|| machine::Gallery::new(move |id| shared.picture(id).is_ok()));
             let game = start(Options { rows: window::ROWS, pictures, ..options })?;
-            let title = game.files().stem().to_owned();
-            window::play(game, &title, gallery, observer).map_err(|error| {
+            // A cover that cannot be read costs only the icon.
+            let info = settings
+                .title
+                .clone()
+                .map(|title| StoryInfo { title: Some(title), ..StoryInfo::default() });
+            let catalogue = Catalogue::find(path, story, info.as_ref())
+                .or_else(|_| Catalogue::of(path, story, info.as_ref(), &[]))?;
+            window::play(game, &catalogue, gallery, observer).map_err(|error| {
                 Failure::Usage(format!("cannot use a window ({error:?}); try --console"))
             })
         }
@@ -153,10 +163,24 @@ fn has_display() -> bool {
         || env::var_os("DISPLAY").is_some_and(|name| !name.is_empty())
 }
 
-/// Whether a desktop started the program: there is a display, and the input is the null device.
+/// Whether a desktop started the program: there is a display, and no terminal, pipe or file to read.
 pub fn started_from_desktop() -> bool {
-    has_display()
-        && fs::canonicalize("/dev/stdin").is_ok_and(|input| input == Path::new("/dev/null"))
+    has_display() && !io::stdin().is_terminal() && input_is_a_device()
+}
+
+#[cfg(unix)]
+fn input_is_a_device() -> bool {
+    use std::os::fd::AsFd;
+    use std::os::unix::fs::FileTypeExt;
+
+    let input = io::stdin().as_fd().try_clone_to_owned().map(std::fs::File::from);
+    input.and_then(|input| input.metadata()).is_ok_and(|input| input.file_type().is_char_device())
+}
+
+/// Windows gives the program a console of its own, and it plays there or in a window as usual.
+#[cfg(not(unix))]
+fn input_is_a_device() -> bool {
+    false
 }
 
 /// Whether the bytes of `draw_image` occur in the story at all.

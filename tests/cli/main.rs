@@ -5,4 +5,5 @@ mod arcimg;
 mod build;
 mod compile;
 mod overwrite;
+mod publish;
 mod workbench;

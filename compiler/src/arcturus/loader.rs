@@ -37,6 +37,22 @@ pub struct Loaded {
     pub abbreviations: Option<Vec<String>>,
 }
 
+impl Loaded {
+    /// The ISO 639 code of the language pack, if it is one that we know.
+    pub fn language_code(&self) -> Option<&'static str> {
+        let mut declarations = self.units.iter().flat_map(|unit| &unit.declarations);
+        declarations.find_map(|declaration| match declaration {
+            Declaration::Language(name) => match &name.text[..] {
+                "english" => Some("en"),
+                "german" => Some("de"),
+                "spanish" => Some("es"),
+                _ => None,
+            },
+            _ => None,
+        })
+    }
+}
+
 pub struct Loader<'a> {
     pub files: &'a dyn Files,
     pub sources: &'a mut Sources,

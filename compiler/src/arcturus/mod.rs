@@ -26,6 +26,10 @@ use crate::survey::Inspection;
 #[derive(Debug, Clone, Default)]
 pub struct Summary {
     pub title: Option<String>,
+    pub headline: Option<String>,
+    pub author: Option<String>,
+    /// Its ISO 639 code.
+    pub language: Option<&'static str>,
     pub pictures: Option<Pictures>,
     pub kinds: usize,
     pub grains: usize,
@@ -73,6 +77,9 @@ pub fn lower(
         inspection: inspect
             .then(|| survey::inspect(&world, facts, lowered.max_score, lowered.pictures.is_some())),
         title: world.game.title.map(str::to_owned),
+        headline: world.game.headline.map(str::to_owned),
+        author: world.game.author.map(str::to_owned),
+        language: loaded.language_code(),
         pictures: lowered.pictures,
         kinds: world.kinds.len(),
         grains: world.owners().map(|owner| world.members(owner).grains.len()).sum(),

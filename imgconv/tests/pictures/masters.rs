@@ -1,7 +1,8 @@
 use std::io::Cursor;
 
 use arcc_imgconv::{
-    FileName, Master, Mode, PictureError, RgbImage, Target, read_picture, write_png,
+    Cover, FileName, Master, Mode, PictureError, RgbImage, Target, is_plain, is_png, read_picture,
+    write_png,
 };
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageEncoder, ImageFormat, Rgb, imageops};
@@ -30,14 +31,15 @@ fn with_header(mut file: Vec<u8>, at: usize, bytes: &[u8]) -> Vec<u8> {
     file
 }
 
+fn exif(orientation: u8) -> Vec<u8> {
+    let start = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0";
+    [start.as_slice(), &[orientation, 0, 0, 0, 0, 0, 0]].concat()
+}
+
 fn jpeg(picture: &RgbImage, orientation: u8) -> Vec<u8> {
     let mut file = Vec::new();
     let mut encoder = JpegEncoder::new_with_quality(&mut file, 95);
-    let exif = [
-        b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0".as_slice(),
-        &[orientation, 0, 0, 0, 0, 0, 0],
-    ];
-    encoder.set_exif_metadata(exif.concat()).unwrap();
+    encoder.set_exif_metadata(exif(orientation)).unwrap();
     picture.write_with_encoder(encoder).unwrap();
     file
 }
@@ -75,6 +77,42 @@ fn a_photograph_is_turned_upright() {
     let upright = read_picture(&jpeg(&sideways, 6)).unwrap();
     assert_eq!(upright.dimensions(), (16, 32));
     assert!(upright.get_pixel(8, 4).0[0] > 240 && upright.get_pixel(8, 28).0[0] < 15);
+}
+
+#[test]
+fn a_png_is_turned_upright_wherever_its_orientation_stands() {
+    let plain = png(2, ColorType::Grayscale, BitDepth::Eight, &[1, 2]);
+    assert!(is_plain(&plain));
+    let data = [b"eXIf", &exif(8)[..]].concat();
+    let length = (data.len() as u32 - 4).to_be_bytes();
+    let chunk = [&length, &data[..], &crc32fast::hash(&data).to_be_bytes()].concat();
+    for at in [33, plain.len() - 12] {
+        let file = [&plain[..at], &chunk, &plain[at..]].concat();
+        let upright = read_picture(&file).unwrap();
+        assert_eq!((upright.dimensions(), &upright[..]), ((1, 2), &[2, 2, 2, 1, 1, 1][..]));
+        assert!(!is_plain(&file));
+    }
+}
+
+#[test]
+fn a_cover_is_brought_within_the_treatys_limits() {
+    let plain = |width, height| RgbImage::from_pixel(width, height, Rgb([200, 0, 0]));
+    let lawful = jpeg(&plain(300, 400), 1);
+    assert_eq!(Cover::new(&lawful).unwrap().file(), lawful);
+    for (file, size) in [
+        (jpeg(&plain(300, 400), 6), (400, 300)),
+        (jpeg(&plain(1500, 1000), 1), (1200, 800)),
+        (write_png(&plain(320, 96)).unwrap(), (320, 160)),
+        (write_png(&plain(50, 64)).unwrap(), (150, 192)),
+        (write_png(&plain(1, 3000)).unwrap(), (600, 1200)),
+        (png(1, ColorType::Rgba, BitDepth::Eight, &[9, 9, 9, 9]), (120, 120)),
+    ] {
+        let cover = Cover::new(&file).unwrap();
+        assert_eq!((read_picture(cover.file()).unwrap().dimensions(), cover.size()), (size, size));
+        assert!(is_plain(cover.file()) && is_png(cover.file()) == is_png(&file));
+        assert_eq!(cover.icon(32).dimensions(), (32, 32));
+        assert!(cover.windows_icon().unwrap().starts_with(&[0, 0, 1, 0, 1, 0, 64, 64]));
+    }
 }
 
 #[test]

@@ -1,32 +1,33 @@
-//! `arcc build`: a story to a story file, an executable or a bootable image.
+//! `arcc build`: a story to a story file, a page, an executable or a bootable image.
 
-use std::env::consts::EXE_EXTENSION;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use arcc::bundle::Player;
 use arcc::compile::SourceOptions;
 use arcc::destination::{self, Destination};
+use arcc::edition::Edition;
 use arcc::failure::Failure;
 use arcc::game::{Choices, Game, suffixed};
 use arcc::overwrite::{Force, Kind, Writer};
 use arcc::workbench::project;
 use arcc::{bundle, files};
 use arcc_imgconv::Dither;
-use arcc_targets::{MACHINES, Machine, Release};
+use arcc_targets::{MACHINES, Release};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-/// Build a story file, an executable, or a disk, tape or cartridge that boots.
+/// Build a story file, a web page, an executable, or a disk, tape or cartridge that boots.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   arcc build game.storyarc --target c64        game.d64, with the pictures in art/
+  arcc build game.storyarc --target web        game.html, for any browser
   arcc build game.storyarc -o game.crt         the medium follows the extension
   arcc build zork1.z3 --target c64 --media d81
   arcc build game.storyarc -o game.zblorb      for other interpreters
-  arcc build game.storyarc --target all -o release")]
+  arcc build game.storyarc --target host --player actaea.exe")]
 pub struct Arguments {
-    /// A .storyarc or .zil source or its folder, a story file or a .zblorb
-    #[arg(default_value = ".")]
-    story: PathBuf,
+    #[command(flatten)]
+    inputs: Inputs,
     /// What to build for; `arcc targets` describes each
     #[arg(short, long, value_name = "NAME", ignore_case = true,
           value_parser = PossibleValuesParser::new(destination::target_names()))]
@@ -34,19 +35,13 @@ pub struct Arguments {
     /// The machine's medium [default: by the output's extension, or else its usual one]
     #[arg(short, long, value_name = "KIND")]
     media: Option<String>,
-    /// The folder or pack of pictures [default: art/ or a pack beside the story]
-    #[arg(long, value_name = "DIR")]
-    images: Option<PathBuf>,
     /// The file to write, or the folder for `all` [default: beside the story]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    #[command(flatten)]
-    source: SourceOptions,
-    /// How much pictures are dithered
-    #[arg(long, value_name = "LEVEL", default_value = "low",
-          value_parser = PossibleValuesParser::new(["none", "low", "high"]).map(dither_named))]
-    dither: Dither,
-    /// Make a machine's random numbers repeat, as those of `actaea --seed`
+    /// For `host`: the actaea to use, built for any platform [default: the one beside arcc]
+    #[arg(long, value_name = "FILE")]
+    player: Option<PathBuf>,
+    /// Make the random numbers of a machine or a page repeat, as those of `actaea --seed`
     #[arg(long, value_name = "N")]
     seed: Option<u16>,
     /// Read the story from the medium in play even if it fits in RAM
@@ -59,21 +54,47 @@ pub struct Arguments {
     force: Force,
 }
 
+/// What a game is made from, here and in `arcc release`.
+#[derive(clap::Args)]
+pub struct Inputs {
+    /// A .storyarc or .zil source or its folder, a story file or a .zblorb
+    #[arg(default_value = ".")]
+    pub story: PathBuf,
+    /// The folder or pack of pictures [default: art/ or a pack beside the story]
+    #[arg(long, value_name = "DIR")]
+    pub images: Option<PathBuf>,
+    #[command(flatten)]
+    pub source: SourceOptions,
+    /// How much pictures are dithered
+    #[arg(long, value_name = "LEVEL", default_value = "low",
+          value_parser = PossibleValuesParser::new(["none", "low", "high"]).map(dither_named))]
+    pub dither: Dither,
+}
+
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let target = arguments.target.as_deref().map(str::to_ascii_lowercase);
     let output = arguments.output.as_deref();
     let destination = Destination::choose(target.as_deref(), arguments.media.as_deref(), output)?;
-    let mut source = arguments.source.clone();
+    if arguments.player.is_some() && !matches!(destination, Destination::Host) {
+        return Err(Failure::Usage("--player goes with --target host".into()));
+    }
+    let Inputs { story, images, source, .. } = &arguments.inputs;
+    let mut source = source.clone();
     source.zversion = source.zversion.or(destination.version());
-    let game =
-        Game::open(&project::story(&arguments.story)?, &source, arguments.images.as_deref())?;
+    let game = Game::open(&project::story(story)?, &source, images.as_deref())?;
     let build = Build { arguments, game: &game, writer: arguments.force.sparing(&game.inputs) };
     let named =
         |extension: &str| output.map_or(game.path.with_extension(extension), Path::to_owned);
     match destination {
         Destination::Story(_) => build.write_story(&named(&build.story_extension())),
-        Destination::Blorb(_) => build.write(&named("zblorb"), &build.blorb()?, Kind::Pack),
-        Destination::Host => build.host(&named(EXE_EXTENSION)),
+        Destination::Blorb(_) => {
+            build.write(&named("zblorb"), &Edition::new(&game)?.zblorb(), Kind::Pack)
+        }
+        Destination::Web => {
+            let page = Edition::new(&game)?.page(arguments.seed)?;
+            build.write(&named("html"), page.as_bytes(), Kind::Page)
+        }
+        Destination::Host => build.host(named),
         Destination::Machine(machine, medium) => build.write_release(
             &named(medium.extension),
             &game.release(machine, medium, build.choices())?,
@@ -100,7 +121,7 @@ struct Build<'a> {
 
 impl Build<'_> {
     fn choices(&self) -> Choices {
-        let Arguments { dither, seed, paged, .. } = *self.arguments;
+        let Arguments { inputs: Inputs { dither, .. }, seed, paged, .. } = *self.arguments;
         Choices { dither, seed, force_paging: paged }
     }
 
@@ -108,14 +129,13 @@ impl Build<'_> {
         format!("z{}", self.game.story[0])
     }
 
-    fn blorb(&self) -> Result<Vec<u8>, Failure> {
-        let gallery = &self.game.pictures.gallery;
-        self.game.ensure_pictures(|id| gallery.masters().any(|(master, ..)| master == id))?;
-        bundle::zblorb(&self.game.story, gallery)
-    }
-
-    fn host(&self, path: &Path) -> Result<(), Failure> {
-        announce(path, bundle::write_executable(path, &self.blorb()?, &self.writer)?)
+    fn host(&self, named: impl Fn(&str) -> PathBuf) -> Result<(), Failure> {
+        let player =
+            self.arguments.player.as_deref().map_or_else(Player::installed, Player::read)?;
+        let path = named(player.platform.system.extension());
+        files::ensure_not_input(&path, &[&bundle::this_program()?, &player.path])?;
+        self.write(&path, &player.with(&Edition::new(self.game)?.zblorb()), Kind::Executable)?;
+        bundle::make_executable(&path)
     }
 
     /// One machine's failure does not keep the others from being built.
@@ -126,14 +146,15 @@ impl Build<'_> {
             suffixed(&file.with_extension(extension), suffix)
         };
         if self.game.pictures.gallery.masters().next().is_some() {
-            self.write(&named("", "zblorb"), &self.blorb()?, Kind::Pack)?;
+            self.write(&named("", "zblorb"), &Edition::new(self.game)?.zblorb(), Kind::Pack)?;
         }
         self.write_story(&named("", &self.story_extension()))?;
         let mut outcome = Ok(());
         for machine in MACHINES {
-            match self.first_that_fits(machine) {
-                Ok((extension, release)) => {
-                    self.write_release(&named(&format!("-{}", machine.name), extension), &release)?;
+            match self.game.first_that_fits(machine, self.choices()).flatten() {
+                Ok(release) => {
+                    let path = named(&format!("-{}", machine.name), release.medium.extension);
+                    self.write_release(&path, &release)?;
                 }
                 Err(failure) => {
                     files::tell(&format!("arcc: error: {}: {failure}\n", machine.name));
@@ -142,15 +163,6 @@ impl Build<'_> {
             }
         }
         outcome
-    }
-
-    fn first_that_fits(&self, machine: &Machine) -> Result<(&'static str, Release), Failure> {
-        let on = |medium| Ok((medium, self.game.release(machine, medium, self.choices())?));
-        let others =
-            |failure| machine.media[1..].iter().find_map(|medium| on(medium).ok()).ok_or(failure);
-        on(machine.usual_medium())
-            .or_else(others)
-            .map(|(medium, release)| (medium.extension, release))
     }
 
     fn write_release(&self, path: &Path, release: &Release) -> Result<(), Failure> {
@@ -173,6 +185,6 @@ impl Build<'_> {
     }
 }
 
-fn announce(path: &Path, size: usize) -> Result<(), Failure> {
+pub fn announce(path: &Path, size: usize) -> Result<(), Failure> {
     files::print(&format!("{}: {size} bytes\n", path.display()))
 }

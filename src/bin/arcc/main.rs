@@ -8,6 +8,7 @@ mod compile;
 mod eject;
 mod map;
 mod new;
+mod release;
 mod run;
 mod targets;
 mod test;
@@ -49,6 +50,7 @@ enum Command {
     Check(check::Arguments),
     Map(map::Arguments),
     Build(build::Arguments),
+    Release(release::Arguments),
     /// List the targets of `build`, with their media and limits
     Targets,
 }
@@ -69,6 +71,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
             Command::Check(arguments) => check::run(&arguments),
             Command::Map(arguments) => map::run(&arguments),
             Command::Build(arguments) => build::run(&arguments),
+            Command::Release(arguments) => release::run(&arguments),
             Command::Targets => targets::run(),
         };
     }

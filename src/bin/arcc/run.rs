@@ -63,7 +63,8 @@ fn play_source(path: &Path, arguments: &Arguments) -> Result<(), Failure> {
     let subject = project::subject(path, &arguments.source, true)?;
     let mut trace = Trace::new(&subject);
     let observer = arguments.trace.then_some(&mut trace as &mut dyn Observer);
-    let ending = play(&subject.story, path, &arguments.settings, observer)?;
+    let settings = Settings { title: subject.info.title.clone(), ..arguments.settings.clone() };
+    let ending = play(&subject.story, path, &settings, observer)?;
     let Some(fault) = ending.fault else { return Ok(()) };
     let calls = subject.backtrace(&ending.machine.call_stack());
     Err(Failure::Input(harmless(format!("run-time fault: {}\n{calls}", fault.kind).trim_end())))

@@ -118,15 +118,41 @@ fn test(
     let target = workbench::machine(arguments.target.as_deref(), arguments.media.as_deref())?;
     let simulation =
         target.map(|(machine, medium)| Simulation::new(&game, machine, medium)).transpose()?;
-    let story = project::load(path, &game.story)?;
-    let subject = || project::subject(path, &arguments.source, false);
+    play(&game, walks, simulation.as_ref(), &arguments.source, tally)?;
+    if arguments.coverage {
+        let subject = project::subject(path, &arguments.source, false)?;
+        let mut coverage = Coverage::new(&subject);
+        for (_, walk) in walks {
+            walk.play(&subject.story, walk::options(), Some(&mut coverage));
+        }
+        show(&coverage.to_string())?;
+    }
+    Ok(())
+}
+
+/// Plays the walks beside a game, as `arcc test` does. There need be none.
+pub fn walks_pass(game: &Game, source: &SourceOptions) -> Result<bool, Failure> {
+    let mut tally = Tally::default();
+    play(game, &walks::beside(&game.path)?, None, source, &mut tally)?;
+    Ok(tally.failed == 0)
+}
+
+fn play(
+    game: &Game,
+    walks: &[(PathBuf, Walk)],
+    simulation: Option<&Simulation>,
+    source: &SourceOptions,
+    tally: &mut Tally,
+) -> Result<(), Failure> {
+    let story = project::load(&game.path, &game.story)?;
+    let subject = || project::subject(&game.path, source, false);
     for (file, walk) in walks {
         if walk.commands().is_empty() && !walk.has_checks() {
             tally.failed += 1;
             show(&format!("FAIL {} has no command and no text to check\n", file.display()))?;
             continue;
         }
-        let failures = failures(&story, walk, simulation.as_ref())?;
+        let failures = failures(&story, walk, simulation)?;
         let verdict = if failures.is_empty() { "ok  " } else { "FAIL" };
         let unchecked = if walk.has_checks() { "" } else { ", and no text to check" };
         show(&format!(
@@ -148,14 +174,6 @@ fn test(
             }
         }
         *if failures.is_empty() { &mut tally.passed } else { &mut tally.failed } += 1;
-    }
-    if arguments.coverage {
-        let subject = subject()?;
-        let mut coverage = Coverage::new(&subject);
-        for (_, walk) in walks {
-            walk.play(&subject.story, walk::options(), Some(&mut coverage));
-        }
-        show(&coverage.to_string())?;
     }
     Ok(())
 }

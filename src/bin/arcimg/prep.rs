@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use arcc::failure::Failure;
 use arcc::files;
 use arcc::overwrite::{Force, Kind};
-use arcc_imgconv::{FileName, Master, Mode, is_png, read_picture, write_png};
+use arcc_imgconv::{FileName, Master, Mode, is_plain, is_png, read_picture, write_png};
 
 use crate::common::{self, ModeName, faulty};
 
@@ -39,7 +39,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let own_mode = Mode::of_size(picture.dimensions());
     let mode = args.mode.map(Mode::from).or(own_mode).unwrap_or(Mode::Twelve);
     let path = args.output.join(FileName::Master(args.id).to_string());
-    let png = if is_png(&file) && own_mode == Some(mode) {
+    let png = if is_png(&file) && is_plain(&file) && own_mode == Some(mode) {
         file
     } else {
         write_png(Master::prepare(&picture, mode).picture())

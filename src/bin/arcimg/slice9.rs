@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use arcc::failure::Failure;
 use arcc::overwrite::{Force, Kind, ensure_extension};
 use arcc::{overwrite, pictures};
-use arcc_imgconv::{FileName, Mode, Slot};
+use arcc_imgconv::{FileName, Mode};
 
 use crate::common::{self, faulty};
 

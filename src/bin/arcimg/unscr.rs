@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use arcc::failure::Failure;
 use arcc::files;
 use arcc::overwrite::{Force, Kind};
-use arcc_imgconv::{Drawing, Slot, from_scr};
+use arcc_imgconv::{Drawing, from_scr};
 
 use crate::common::{self, ModeName, faulty};
 use crate::preview;

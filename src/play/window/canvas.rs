@@ -127,6 +127,6 @@ fn colours(cell: &Cell) -> ([u8; 3], [u8; 3]) {
     if cell.style.reverse { (paper, ink) } else { (ink, paper) }
 }
 
-fn pixel([red, green, blue]: [u8; 3]) -> u32 {
+pub fn pixel([red, green, blue]: [u8; 3]) -> u32 {
     u32::from_be_bytes([0, red, green, blue])
 }

@@ -1,6 +1,7 @@
 //! Play in a window, with the picture band.
 
 mod canvas;
+mod icon;
 mod keyboard;
 
 use std::sync::{Arc, mpsc};
@@ -14,6 +15,7 @@ use minifb::{Window, WindowOptions};
 use self::canvas::{CELL_HEIGHT, CELL_WIDTH, Canvas, MARGIN};
 use self::keyboard::Keyboard;
 use super::{Disk, Ending};
+use crate::catalogue::Catalogue;
 
 pub const ROWS: u8 = 30;
 /// Room for the taller band, a status line, a line of text and [MORE].
@@ -23,7 +25,7 @@ const REFRESH: Duration = Duration::from_millis(250);
 
 pub fn play(
     game: Game<Disk>,
-    title: &str,
+    catalogue: &Catalogue,
     gallery: Arc<Gallery>,
     mut observer: Option<&mut dyn Observer>,
 ) -> minifb::Result<Ending> {
@@ -33,7 +35,10 @@ pub fn play(
         gallery,
     );
     let options = WindowOptions { resize: true, ..WindowOptions::default() };
-    let mut window = Window::new(title, canvas.width, canvas.height, options)?;
+    let mut window = Window::new(&catalogue.title, canvas.width, canvas.height, options)?;
+    if let Some(cover) = &catalogue.cover {
+        icon::set(&mut window, cover);
+    }
     let (sender, keys) = mpsc::channel();
     window.set_input_callback(Box::new(Keyboard::new(sender)));
     let mut console = Console::new(game);
