@@ -1,5 +1,9 @@
 //! Cosmos, the standard library, as the Arcturus source that the compiler embeds.
 
+mod stamp;
+
+pub use stamp::Age;
+
 /// The major and minor version that the banner shows.
 pub const VERSION: &str = "1.0";
 
@@ -24,7 +28,9 @@ pub const PRELUDES: &[File] = &[
     embed!("library", "properties.prelude"),
     embed!("library", "world.prelude"),
     embed!("library", "lists.prelude"),
+    embed!("library", "walks.prelude"),
     embed!("library", "tree.prelude"),
+    embed!("library", "paths.prelude"),
     embed!("library", "reports.prelude"),
     embed!("library", "output.prelude"),
     embed!("library", "texts.prelude"),
@@ -61,6 +67,7 @@ pub const GRANULES: &[File] = &[
     embed!("granules", "extendedverbs.granule"),
     embed!("granules", "german.granule"),
     embed!("granules", "infocom_talking.granule"),
+    embed!("granules", "matrix.granule"),
     embed!("granules", "plurals.granule"),
     embed!("granules", "quotes.granule"),
     embed!("granules", "spanish.granule"),
@@ -72,4 +79,13 @@ pub const GRANULES: &[File] = &[
 /// The bundled granule with this file name.
 pub fn granule(name: &str) -> Option<File> {
     GRANULES.iter().copied().find(|file| file.name == name)
+}
+
+/// Every bundled file.
+pub fn files() -> impl Iterator<Item = File> {
+    PRELUDES.iter().chain([&ENGLISH]).chain(GRANULES).copied()
+}
+
+pub fn file(name: &str) -> Option<File> {
+    files().find(|file| file.name == name)
 }

@@ -11,7 +11,7 @@ use crate::compile::{SourceOptions, compilation};
 use crate::failure::Failure;
 use crate::game::is_source;
 
-/// `path` if it is no folder; else the stories in it. Most ZIL files are parts of another, so one
+/// `path` if it is no folder; else the stories in it, less their chapters. Most ZIL files are parts of another, so one
 /// counts only if it is alone, has the folder's name, or has a walk.
 pub fn stories(path: &Path) -> Result<Vec<PathBuf>, Failure> {
     if !path.is_dir() {
@@ -26,6 +26,13 @@ pub fn stories(path: &Path) -> Result<Vec<PathBuf>, Failure> {
         sources.extend((is_source(file) && !is_hidden).then(|| file.to_owned()));
     }
     sources.sort();
+    let mut chapters = Vec::new();
+    for file in sources.iter().filter(|file| !is_zil(file)) {
+        let source = fs::read(file).map_err(|error| Failure::file(file, error))?;
+        let summoned = arcc_compiler::arcturus::chapters(&source);
+        chapters.extend(summoned.iter().map(|chapter| file.with_file_name(chapter)));
+    }
+    sources.retain(|file| !chapters.contains(file) || file.with_extension("walk").exists());
     let is_alone = sources.len() == 1;
     sources.retain(|file| {
         !is_zil(file)

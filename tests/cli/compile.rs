@@ -88,6 +88,17 @@ fn an_ejected_file_is_used_and_never_overwritten_once_edited() {
     assert!(status == 0 && errors.is_empty() && ir.contains("Tick."), "{errors}");
     assert_eq!((run(&["--eject-language", "lib"]).0, run(&["--extract-library", "lib"]).0), (2, 2));
     assert_eq!(fs::read_to_string(&english).unwrap(), edited);
+    let stamp = edited.lines().next().unwrap();
+    fs::write(&english, edited.replace(stamp, "\u{feff}// cosmos 0.9 base 0badf00d\r")).unwrap();
+    fs::write(folder.path().join("lib/quotes.granule"), "// Mine.\n").unwrap();
+    let status = run(&["--library-status", "lib"]).1;
+    for line in
+        ["aged       english.prelude", "unstamped  quotes.granule", "current    time.prelude"]
+    {
+        assert!(status.contains(line), "{status}");
+    }
+    let notes = run(&["my gäme.storyarc", "-L", "lib", "--check"]).2;
+    assert_eq!(notes.matches("Cosmos has changed since the fork of").count(), 1, "{notes}");
     assert!(run(&["--eject-granule", "holograms"]).2.contains("statusline"));
 }
 

@@ -64,7 +64,7 @@ pub fn syntax(Stumble { opener, before, found, touches }: Stumble) -> Option<&'s
         ("default", ..) => "write `else`",
         ("after" | "every", ..) => "a timer runs a block: `after 3 turns do NAME`",
         ("topic", ..) => {
-            "write `topic NAME \"label\"`, then any of `words`, `when`, `once` and `hidden`"
+            "write `topic NAME \"label\"`, then any of `words`, `when`, `once`, `hidden` and `idle`"
         }
         ("award", ..) => "write `award 5`, or `award 5 for POOL`; the points are a plain number",
         ("start", _, "\"") => "a name is written without quotes",
@@ -184,7 +184,7 @@ pub fn name(word: &str) -> Option<&'static str> {
         "rfalse" => "write `continue`",
         "print" => "write `say`",
         "carried" | "held" => "write `player holds x`",
-        "empty" | "len" | "length" => "count with `for each x in ...`",
+        "empty" | "len" | "length" => "`calculate(x)` is the length of a list or a table",
         "off" => "there is no built-in on or off: use `lit`, or a property of your own",
         "closed" | "shut" | "unlocked" | "dark" | "unlit" => return property(word),
         _ => return None,

@@ -15,7 +15,7 @@ mod world;
 
 use arcc_zmachine::info::Pictures;
 
-pub use self::loader::{ABBREVIATIONS_FILE, Loader};
+pub use self::loader::{ABBREVIATIONS_FILE, Loader, chapters};
 use self::world::World;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Header, Program};

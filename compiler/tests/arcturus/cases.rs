@@ -7,10 +7,14 @@ use arcc_workbench::Walk;
 
 use crate::{compile_with, failures, listing, read, story_bytes};
 
+const CHAPTER: &str = "chapters.cellar.storyarc";
+
 fn check(path: &Path, options: &Options) -> Vec<String> {
     let source = read(path);
-    let granule = read("tests/cases/granule-own.granule");
-    let compilation = compile_with(&source, &[("granule-own.granule", &granule)], options);
+    let summoned = ["granule-own.granule", "chapters.granule", CHAPTER];
+    let texts = summoned.map(|name| read(format!("tests/cases/{name}")));
+    let files: Vec<_> = summoned.into_iter().zip(texts.iter().map(String::as_str)).collect();
+    let compilation = compile_with(&source, &files, options);
     if let Some(expected) = source.lines().next().unwrap().strip_prefix("// error: line ") {
         let (line, word) = expected.split_once(" mentions ").unwrap_or((expected, ""));
         let report = compilation.report();
@@ -31,7 +35,7 @@ fn check(path: &Path, options: &Options) -> Vec<String> {
 
 fn all_pass(options: &Options) {
     let mut report = String::new();
-    for path in listing("tests/cases", "storyarc") {
+    for path in listing("tests/cases", "storyarc").into_iter().filter(|it| !it.ends_with(CHAPTER)) {
         for failure in check(&path, options) {
             report += &format!("{}: {failure}\n", path.display());
         }

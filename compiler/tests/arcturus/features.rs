@@ -61,6 +61,7 @@ feature_files!(
     parser,
     phrasing,
     statements,
+    tables,
     texts,
     types,
     values,

@@ -171,3 +171,79 @@ fn summoned_abbreviations_change_the_size_and_nothing_else() {
         compile_with(&source, &[("abbreviations.granule", "\"a ${b}\"")], &quick()).report();
     assert!(report.starts_with("abbreviations.granule:1:1: error"), "{report}");
 }
+
+#[test]
+fn chapters_are_part_of_the_story_and_are_read_once() {
+    let main = format!(
+        "summon \"parts/a.storyarc\"\nsummon b.2.storyarc\nverb \"hop\"\n    jump\n\
+         on jump\n    say \"main in ${{here}}\"{LAB}"
+    );
+    let files = [
+        ("parts/a.storyarc", "summon b.2.storyarc\nsummon story.storyarc\nsummon c.storyarc\n"),
+        ("parts/c.storyarc", "verb \"hop\"\n    sing\non jump\n    say \"c\"\n    continue\n"),
+        ("b.2.storyarc", "room attic\n    name \"Attic\"\n"),
+        ("story.storyarc", &main),
+    ];
+    let story = story_bytes(compile_with(&main, &files, &quick()));
+    assert_eq!(failures(&story, "> hop\n= c\\nmain in Lab"), [""; 0]);
+    let report = compile_with(&format!("{main}global attic = 0\n"), &files, &quick()).report();
+    assert!(report.contains("`attic` is declared twice") && report.contains("b.2.storyarc:1:6"));
+    let report = compile_with(&main, &files[..2], &quick()).report();
+    assert!(report.contains("parts/a.storyarc:1:8: error: cannot find the chapter b.2.storyarc"));
+}
+
+#[test]
+fn language_groups_follow_a_language_that_a_granule_chooses() {
+    let source = format!(
+        "when language \"english\"\n    constant n = 1\nwhen language \"german\"\n    constant n = 2\n\
+         summon de.granule\non start\n    say \"[${{n}}]\"{LAB}"
+    );
+    for (granule, walk) in [("", "[1]"), ("summon.language \"german\"", "[2]")] {
+        let story = story_bytes(compile_with(&source, &[("de.granule", granule)], &quick()));
+        assert_eq!(failures(&story, walk), [""; 0]);
+    }
+}
+
+#[test]
+fn selections_add_up_and_drop_the_other_verbs() {
+    let granule = "verb \"hop\"\n    hop\nverb \"skip\"\n    skip\nverb \"trot\"\n    trot\n\
+                   on hop, skip, trot, jump\n    say \"[${action is trot}]\"\n";
+    let build = |summons: &str| {
+        let source = format!(
+            "{summons}\nblock msg_no_verb()\n    msg_unknown_word\nblock msg_unknown_word()\n    say \"[no]\"{LAB}"
+        );
+        compile_with(&source, &[("g.granule", granule)], &quick())
+    };
+    let some = story_bytes(build("summon g.granule hop\nsummon \"g.granule\" skip"));
+    assert_eq!(failures(&some, "> hop\n[0]\n> skip\n[0]\n> jump\n[0]\n> trot\n[no]"), [""; 0]);
+    let all = story_bytes(build("summon g.granule hop\nsummon g.granule"));
+    assert_eq!(failures(&all, "> trot\n[1]"), [""; 0]);
+    let report = build("summon g.granule hop, fly").report();
+    assert!(report.contains("no verb for `fly`") && report.contains("it has hop, skip, trot"));
+}
+
+#[test]
+fn granules_chain_by_original_and_the_authors_comes_last() {
+    let wrap = |mark: &str| format!("block msg_cant_go()\n    say \"{mark}\"\n    original\n");
+    let own = "block helper()\n";
+    let source = format!(
+        "summon a.granule\nsummon b.granule\nsummon.verbose_exits\n{own}{}{LAB}",
+        wrap("story")
+    );
+    let (a, b) = (wrap("a") + own, wrap("b"));
+    let compilation = compile_with(&source, &[("a.granule", &a), ("b.granule", &b)], &quick());
+    assert_eq!(compilation.report().matches("replaces a granule's block").count(), 1);
+    let walk = "> north\nstory b a\nno way out";
+    assert_eq!(failures(&story_bytes(compilation), walk), [""; 0]);
+}
+
+#[test]
+fn english_serves_for_what_a_pack_lacks() {
+    let german = arcc_cosmos::granule("german.granule").unwrap().text;
+    let pack = german.replace("block msg_jump(", "private block unused(");
+    let source = format!("summon.language \"mine\"{LAB}");
+    let compilation = compile_with(&source, &[("mine.granule", &pack)], &quick());
+    let report = compilation.report();
+    assert!(report.matches("note").count() == 1 && report.contains("msg_jump"), "{report}");
+    assert_eq!(failures(&story_bytes(compilation), "> spring\nYou"), [""; 0]);
+}

@@ -1,4 +1,4 @@
-//! Actions as values.
+//! Actions as values, and `perform`.
 
 use super::body::Body;
 use super::types::{Type, Typed};
@@ -36,5 +36,53 @@ impl<'w> Body<'_, 'w> {
         let action = self.world.grammar.action(&name.text)?;
         self.lowerer.by_type.insert(name.span, Meaning::Action(action));
         Some(self.action_value(action, name))
+    }
+
+    /// The action that a string names.
+    pub fn action(&mut self, literal: &'w Expr) -> Typed {
+        let Some(name) = self.literal(literal) else { return Typed::unknown() };
+        match self.world.grammar.action(&name.text) {
+            Some(action) => self.action_value(action, &name),
+            None => self.report(self.world.grammar.unknown_action(&name)),
+        }
+    }
+
+    fn action_to_perform(&mut self, source: &'w Expr) -> Typed {
+        if matches!(self.world.literal(source).kind, ExprKind::Text(_)) {
+            return self.action(source);
+        }
+        let action = self.value(source);
+        if action.ty > Type::Number || (action.firm && action.ty != Type::Action) {
+            let message = format!("an action is needed here, but this is {}", action.ty.describe());
+            let hint = "write its name in double quotes, or `action` for the one in progress";
+            return self.fail(source.span, message, hint);
+        }
+        Typed { value: self.snapshot(action.value), ..action }
+    }
+
+    pub fn perform(&mut self, action: &'w Expr, rest: &'w [Expr]) -> Typed {
+        let action = self.action_to_perform(action);
+        let go = self.world.grammar.action("go");
+        let is_go = go.is_some_and(|go| action.value == Value::int(go.0 as i16));
+        let (mut objects, mut ways) = (Vec::new(), Vec::new());
+        let operands = self.operands(&rest.iter().collect::<Vec<_>>());
+        for (operand, source) in operands.into_iter().zip(rest) {
+            if operand.ty != Type::Direction && !is_go {
+                objects.push(self.check_object(operand, source.span));
+            } else if operand.clashes_with(Type::Direction) {
+                let hint = "to move to a room, write `teleport(room)`";
+                self.fail(source.span, "`go` takes a direction", hint);
+            } else {
+                ways.push(operand);
+            }
+            if objects.len() > 2 || ways.len() > 1 {
+                let message = "`perform` takes an action, at most two objects and a direction";
+                return self.fail(source.span, message, "write `perform(\"take\", lamp)`");
+            }
+        }
+        let none = Typed::inferred(Value::int(0), Type::Object);
+        objects.resize(2, none);
+        let way = ways.pop().unwrap_or(none);
+        self.call_library("perform_action", &[action, objects[0], objects[1], way])
     }
 }

@@ -17,6 +17,9 @@ impl<'w> Body<'_, 'w> {
             ExprKind::Name(name) => self.change_variable(name, value),
             ExprKind::Dot(object, property) => self.change_property(object, property, value),
             ExprKind::Exit(room, direction) => self.change_exit(room, direction, value),
+            ExprKind::Call(name, at) if self.world.library_name(name) == "entry" => {
+                self.change_entry(at, value, place.span);
+            }
             _ => {
                 self.fail(
                     place.span,
@@ -94,7 +97,14 @@ impl<'w> Body<'_, 'w> {
             );
             return;
         }
-        if value.clashes_with(Type::of_property(id, property.ty)) {
+        if self.refuse_computed(id, name.span) {
+            return;
+        }
+        let wanted = self.lowerer.property_type(id);
+        if property.ty == PropertyType::Table && !value.clashes_with(wanted) {
+            self.lowerer.widen_table_property(id, value.stored_type());
+        }
+        if value.clashes_with(wanted) {
             let (holds, given) = (property.ty.describe(), value.ty.describe());
             let mut fault = Diagnostic::error(
                 source.span,
@@ -108,7 +118,7 @@ impl<'w> Body<'_, 'w> {
             );
             self.report(fault);
         }
-        self.doubt(&value, Type::of_property(id, property.ty), source.span);
+        self.doubt(&value, wanted, source.span);
         if property.ty == PropertyType::Bool {
             return self.set_attribute(&target, id, name.span, value);
         }
@@ -192,7 +202,7 @@ impl<'w> Body<'_, 'w> {
         let target = self.check_object(operands[0], room.span);
         let exit = self.check_object(operands[2], source.span);
         self.check_exit(&exit, source.span);
-        for &id in &self.world.directions {
+        for id in self.lowerer.exits.clone() {
             self.make_room_for(&target, id, room.span);
         }
         let done = self.code.block();
@@ -208,7 +218,7 @@ impl<'w> Body<'_, 'w> {
             object.value = self.snapshot(object.value);
         }
         let (place_span, place) = (place.span, self.place_or_list(place));
-        if let Type::List(_) = place.ty {
+        if place.ty.is_sequence() {
             self.fail(place_span, "a list is not a place", "write `add x to ...`");
         }
         if self.is_room(&object) {

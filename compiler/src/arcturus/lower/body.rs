@@ -25,8 +25,8 @@ pub enum Job<'w> {
     Statements(Owner, &'w [Statement]),
     /// A computed text that stands within a line, such as a name.
     Phrase(Owner, &'w [Statement]),
-    /// A computed exit.
-    Exit(Owner, &'w [Statement]),
+    /// A computed property that is no text.
+    Computed(Owner, world::PropertyId, &'w [Statement]),
     /// A kind's text, for one instance.
     Bound(ObjectId, Const),
     /// A declared string with `${...}`, or a topic's label that is not a string.
@@ -62,6 +62,8 @@ pub struct Body<'l, 'w> {
     pub shadows: Vec<&'w Name>,
     /// Where `break` leads, for each loop that is open.
     pub loop_exits: Vec<BlockId>,
+    /// The outermost open loop that keeps a note of what it has still to visit.
+    pub walk: Option<Value>,
     pub reports: Reports<'w>,
     pub result: Type,
     /// Only a constant is wanted, so nothing may be called.
@@ -121,8 +123,9 @@ impl<'w> Lowerer<'w> {
             Job::Phrase(owner, statements) => {
                 Body::owned(self, routine, Some(owner), Ending::Phrase).all(statements)
             }
-            Job::Exit(owner, statements) => {
-                Body::owned(self, routine, Some(owner), Ending::Value).all(statements)
+            Job::Computed(owner, property, statements) => {
+                Body::owned(self, routine, Some(owner), Ending::Value)
+                    .computed(property, statements)
             }
             Job::Bound(object, text) => {
                 let mut body = Body::new(self, routine, Ending::Value);
@@ -158,6 +161,7 @@ impl<'l, 'w> Body<'l, 'w> {
             locals: Locals::default(),
             shadows: Vec::new(),
             loop_exits: Vec::new(),
+            walk: None,
             reports: Reports::default(),
             result: Type::Unknown,
             constant_only: false,
@@ -218,6 +222,9 @@ impl<'l, 'w> Body<'l, 'w> {
     }
 
     pub fn give(&mut self, value: Value) {
+        if let Some(walk) = self.walk {
+            self.close_walk(walk);
+        }
         self.end(Terminator::Return(value));
     }
 

@@ -214,9 +214,9 @@ impl<'w> Body<'_, 'w> {
 
     /// Calls the block that the library knows by this name, or whatever replaces it.
     pub fn call_library(&mut self, name: &str, arguments: &[Typed]) -> Typed {
-        match self.world.library(name) {
-            Some(Symbol::Block(block)) => self.call_block(block, arguments),
-            _ => self.report(Diagnostic::error(
+        match self.world.support(name) {
+            Some(block) => self.call_block(block, arguments),
+            None => self.report(Diagnostic::error(
                 self.code.span,
                 format!("the library has no block `{name}`"),
             )),

@@ -173,13 +173,8 @@ impl<'w> Body<'_, 'w> {
             item.value = self.snapshot(item.value);
         }
         let holder = self.place_or_list(outer);
-        if let Type::List(list) = holder.ty {
-            let element = Typed::inferred(Value::int(0), self.lowerer.element_type(list));
-            let mut item = self.comparable(inner, item, &element);
-            if (item.ty, element.ty) == (Type::Word, Type::Text) {
-                let hint = "loop with `for each x in ...`, and compare each `x` with it";
-                item = self.fail(inner.span, "a typed word is not an item of this list", hint);
-            }
+        if holder.ty.is_sequence() {
+            let item = self.sought(&holder, item, inner);
             let found = self.call_library("list_find", &[holder, item]);
             return self.branch(Test::Equal, &[found.value, Value::int(0)], otherwise, then);
         }

@@ -42,7 +42,7 @@ impl<'w> Lowerer<'w> {
             Some(Some(value)) => *value,
             None if self.depth < MAX_NESTING * 2 => {
                 self.data.insert(id, None);
-                let value = self.define(data);
+                let value = self.define(id, data);
                 self.data.insert(id, Some(value));
                 value
             }
@@ -60,7 +60,10 @@ impl<'w> Lowerer<'w> {
         value
     }
 
-    fn define(&mut self, data: &'w Data) -> Typed {
+    fn define(&mut self, id: DataId, data: &'w Data) -> Typed {
+        if let Some(table) = &data.table {
+            return self.define_table(id, table);
+        }
         let name = &data.name;
         let is_library = self.world.tier(name.span) == Tier::Library;
         let first = match &data.value {
@@ -68,7 +71,7 @@ impl<'w> Lowerer<'w> {
             None => Typed::unknown(),
         };
         let ty = match data.sort {
-            DataSort::Constant => return first,
+            DataSort::Constant | DataSort::Table => return first,
             DataSort::Buffer => return self.buffer(data, first, Access::Writable),
             DataSort::Scratch => return self.buffer(data, first, Access::Scratch),
             DataSort::Flag => Type::Bool,

@@ -26,6 +26,7 @@ pub enum Occasion {
     After,
     Start,
     EachTurn,
+    TurnStart,
     Arrival,
     DeadEnd,
 }
@@ -50,6 +51,7 @@ impl Occasion {
             Trigger::After(_) => self == Self::After,
             Trigger::Start => self == Self::Start,
             Trigger::EachTurn => self == Self::EachTurn,
+            Trigger::TurnStart => self == Self::TurnStart,
             Trigger::Arrival => self == Self::Arrival,
             Trigger::DeadEnd => self == Self::DeadEnd,
             Trigger::Other => false,
@@ -67,7 +69,11 @@ impl Occasion {
 
     /// Every handler of an event runs, however the one before it ends.
     fn is_event(self) -> bool {
-        matches!(self, Self::Start | Self::EachTurn | Self::Arrival)
+        matches!(self, Self::Start | Self::Arrival) || self.is_daemon()
+    }
+
+    fn is_daemon(self) -> bool {
+        matches!(self, Self::EachTurn | Self::TurnStart)
     }
 }
 
@@ -80,14 +86,13 @@ impl Lowerer<'_> {
             ("main_handlers", Occasion::Action),
             ("after_handlers", Occasion::After),
             ("daemon_of", Occasion::EachTurn),
+            ("first_daemon_of", Occasion::TurnStart),
             ("arrival_of", Occasion::Arrival),
             ("dead_end_of", Occasion::DeadEnd),
         ] {
             let property = self.object_field(name, |lowerer, object| {
                 let routine = lowerer.owner_routine(Owner::Object(object), occasion, &mut made);
-                if occasion == Occasion::EachTurn
-                    && routine != NONE
-                    && !world.objects[object].syntax.is_room
+                if occasion.is_daemon() && routine != NONE && !world.objects[object].syntax.is_room
                 {
                     daemons.push(Const::Object(object));
                 }
@@ -97,6 +102,10 @@ impl Lowerer<'_> {
                 self.constant(name, Const::Property(property));
             }
         }
+        daemons.sort();
+        daemons.dedup();
+        let starts_turns = |handler: &Handler| handler.triggers.contains(&Trigger::TurnStart);
+        self.flag("any_first_daemons", world.handlers.values().any(starts_turns));
         self.tally("daemon_thing_count", daemons.len());
         self.column("daemon_thing", 0, daemons);
         self.build_free_rules();
@@ -200,6 +209,7 @@ impl Lowerer<'_> {
             ("free_after_rules", Occasion::After),
             ("start_rules", Occasion::Start),
             ("free_daemons", Occasion::EachTurn),
+            ("free_first_daemons", Occasion::TurnStart),
             ("free_dead_end_rules", Occasion::DeadEnd),
         ] {
             let rules = self.select(&rules, |trigger| occasion.fires(trigger));
@@ -301,7 +311,7 @@ impl Body<'_, '_> {
         if let Some(guard) = &handler.syntax.guard {
             self.require_true(guard, skip);
         }
-        if level.occasion == Occasion::EachTurn {
+        if level.occasion.is_daemon() {
             self.call_library("par", &[]);
         }
         let mut call = vec![Const::Routine(self.lowerer.handler_routine(id)).into()];

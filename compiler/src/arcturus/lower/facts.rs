@@ -36,6 +36,17 @@ pub struct Facts {
     /// Each award site or pool, with its index and its largest points.
     pub awards: BTreeMap<Award, (usize, u8)>,
     pub timers: Vec<BlockId>,
+    /// Each way in which a block is armed: whether it repeats, and whether it is `first`.
+    pub(super) armings: BTreeSet<(BlockId, bool, bool)>,
+    pub(super) stops_timers: bool,
+    /// The type of each property that only its blocks settle.
+    pub(super) computed_types: BTreeMap<PropertyId, Type>,
+    /// The loops whose bodies can change what they walk.
+    pub(super) changing_walks: BTreeMap<Span, super::walks::Need>,
+    /// A box is sized to fit a catalog.
+    pub(super) measures_tables: bool,
+    /// The longest text that code puts in one catalog, or in any.
+    pub(super) entry_widths: BTreeMap<Option<DataId>, usize>,
     /// The actions that code names, which therefore need no verb and may have any objects.
     pub named_actions: BTreeSet<ActionId>,
     /// Text properties whose values leave their objects, and so must know their own `self`.
@@ -49,6 +60,7 @@ pub struct Facts {
     /// parameters and the local's number.
     pub(super) loop_types: BTreeMap<(Span, Vec<Type>), BTreeMap<usize, Type>>,
     pub(super) global_types: BTreeMap<DataId, Type>,
+    /// What a list holds; or, for a property that holds tables, their own type.
     pub(super) element_types: BTreeMap<PropertyId, Type>,
     pub(super) result_types: BTreeMap<(BlockId, Vec<Type>), Type>,
 }

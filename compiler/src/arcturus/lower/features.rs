@@ -1,16 +1,15 @@
-//! The tables behind grains, topics, ambience, timers, ranks and the names of exits.
+//! The tables behind grains, ambience, ranks and the names of exits.
 
 use arcc_zmachine::info::RoutineRole;
 
 use super::Lowerer;
 use super::body::Job;
-use super::columns::table;
 use super::types::count;
 use crate::arcturus::syntax::ast::{Declaration, Expr, Grain, Pin, SayStyle, Statement};
 use crate::arcturus::syntax::ast::{StatementKind, WordRole};
 use crate::arcturus::world::{Owner, World};
 use crate::ids::Id;
-use crate::ir::{Access, Const, Datum, ObjectId};
+use crate::ir::{Const, ObjectId};
 
 /// Each grain with the object that has it and the level that declares it, in source order.
 pub fn grains<'w>(world: &World<'w>) -> Vec<(ObjectId, Owner, &'w Grain)> {
@@ -23,10 +22,6 @@ pub fn grains<'w>(world: &World<'w>) -> Vec<(ObjectId, Owner, &'w Grain)> {
     grains
 }
 
-fn flag(value: bool) -> Const {
-    Const::Int(value.into())
-}
-
 impl<'w> Lowerer<'w> {
     pub(super) fn build_features(&mut self) {
         self.grain_tables();
@@ -34,13 +29,11 @@ impl<'w> Lowerer<'w> {
         self.ambience_tables();
         self.rank_tables();
         self.exit_tables();
-        let timers = self.facts.timers.clone();
-        let timers = timers.into_iter().map(|block| self.queued_instance(block)).collect();
-        self.column("timer_block", 0, timers);
+        self.timer_tables();
     }
 
     /// Fills one column for each name from rows of as many values.
-    fn columns<const N: usize>(
+    pub(super) fn columns<const N: usize>(
         &mut self,
         names: [&'static str; N],
         first: usize,
@@ -52,7 +45,7 @@ impl<'w> Lowerer<'w> {
     }
 
     /// A body as a text value. One plain `say` needs no routine.
-    fn response(
+    pub(super) fn response(
         &mut self,
         owner: Owner,
         body: &'w [Statement],
@@ -75,7 +68,7 @@ impl<'w> Lowerer<'w> {
         }
     }
 
-    fn guard(&mut self, owner: Owner, guard: Option<&'w Expr>) -> Const {
+    pub(super) fn guard(&mut self, owner: Owner, guard: Option<&'w Expr>) -> Const {
         guard.map_or(Const::Int(0), |guard| {
             let name = format!("{}.when", self.world.owner_name(owner).text);
             self.queue(name, guard.span, RoutineRole::Generated, Job::Guard(owner, guard))
@@ -102,48 +95,15 @@ impl<'w> Lowerer<'w> {
         self.columns(names, 1, &rows);
     }
 
-    fn topic_tables(&mut self) {
-        let world = self.world;
-        let by_subject = self.facts.matches_topics;
-        let (mut rows, mut hidden) = (Vec::new(), Vec::new());
-        for person in world.objects.ids() {
-            for (level, topic) in world.topics(Owner::Object(person)) {
-                self.first_topics.entry(person).or_insert(rows.len());
-                let what = format!("topic {}", topic.name.text);
-                let words = topic.words.iter().filter(|_| by_subject);
-                let words = words.flat_map(|word| self.spellings(&word.text)).collect::<Vec<_>>();
-                let words = words.iter().map(|word| self.word(word)).collect();
-                rows.push([
-                    self.owned_text(level, &topic.label, &what),
-                    self.guard(level, topic.guard.as_ref()),
-                    self.response(level, &topic.body, &what, RoutineRole::Topic),
-                    self.list("topic words", words),
-                    flag(topic.once),
-                ]);
-                hidden.push(Datum::Byte(flag(topic.hidden)));
-            }
-        }
-        self.flag("any_topics", !rows.is_empty());
-        let names = ["topic_text", "topic_guard", "topic_body", "topic_words", "topic_once"];
-        self.columns(names, 0, &rows);
-        let hidden = table(&mut self.program, "topics_hidden", hidden, Access::Writable);
-        self.constant("topics_hidden", Const::Table(hidden, 0));
-        self.object_field("first_topic", |lowerer, person| {
-            count(lowerer.first_topics.get(&person).copied().unwrap_or(0))
-        });
-        self.object_field("topic_total", |_, person| {
-            count(world.topics(Owner::Object(person)).len())
-        });
-    }
-
     fn ambience_tables(&mut self) {
-        let (mut blocks, mut lines) = (Vec::new(), Vec::new());
+        let (mut blocks, mut lines, mut shuffled) = (Vec::new(), Vec::new(), Vec::new());
         for (id, object) in self.world.objects.iter() {
             let owner = Owner::Object(id);
             for block in &object.members.ambience {
                 let mode = i16::from(block.strict)
                     | i16::from(block.in_order) << 1
                     | i16::from(block.once) << 2;
+                shuffled.extend((block.once && !block.in_order).then_some(count(blocks.len())));
                 blocks.push([
                     Const::Object(id),
                     self.guard(owner, block.guard.as_ref()),
@@ -163,6 +123,9 @@ impl<'w> Lowerer<'w> {
                 }
             }
         }
+        self.tally("shuffled_line_count", if shuffled.is_empty() { 0 } else { lines.len() });
+        self.tally("shuffled_count", shuffled.len());
+        self.column("shuffled_block", 0, shuffled);
         self.tally("ambience_count", blocks.len());
         self.ambience_index(&blocks.iter().map(|block| block[0]).collect::<Vec<_>>());
         let names = [
@@ -219,7 +182,8 @@ impl<'w> Lowerer<'w> {
     /// A direction prints as the first word that is declared for it.
     fn exit_tables(&mut self) {
         let mut rows = Vec::new();
-        for (&id, direction) in self.world.directions.iter().zip(self.world.direction_names()) {
+        for id in self.exits.clone() {
+            let direction = self.world.properties[id].name.as_str();
             let word = self.world.declarations().find_map(|declaration| match declaration {
                 Declaration::Words(WordRole::Direction(name), words) if name.text == direction => {
                     words.first()
@@ -229,6 +193,8 @@ impl<'w> Lowerer<'w> {
             let text = self.string(word.map_or(direction, |word| &word.text), None);
             rows.push([self.property_const(id), text]);
         }
+        let rooms = self.world.objects.values().filter(|object| object.syntax.is_room);
+        self.tally("room_count", rooms.count());
         self.tally("exits_count", rows.len());
         self.columns(["exit_prop", "exit_text"], 0, &rows);
     }

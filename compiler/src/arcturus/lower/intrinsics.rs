@@ -35,6 +35,7 @@ const OPERATIONS: &[(&str, Op, &[i16])] = &[
     ("copy_bytes", Op::CopyTable, &[]),
     ("find_word", Op::ScanTable, &[]),
     ("find_byte", Op::ScanTable, &[1]),
+    ("scan_table", Op::ScanTable, &[]),
     ("first_child", Op::GetChild, &[]),
     ("next_sibling", Op::GetSibling, &[]),
     ("raw_property", Op::GetProp, &[]),
@@ -55,6 +56,17 @@ const SPECIAL: &[(&str, Special)] = &[
         let spelling = body.literal(&arguments[0])?;
         Some(body.lowerer.word(&spelling.text).into())
     }),
+    ("dict_entry", |body, arguments| {
+        let spelling = body.literal(&arguments[0])?;
+        Some(body.lowerer.dictionary_word(&spelling).into())
+    }),
+    ("calculate", |body, arguments| Some(body.table_length(&arguments[0]))),
+    ("words_count", |body, arguments| Some(body.table_length(&arguments[0]))),
+    ("words_addr", |body, arguments| Some(body.table_address(&arguments[0]))),
+    ("table_width", |body, arguments| Some(body.table_width(&arguments[0]))),
+    ("position", |body, arguments| Some(body.position(&arguments[0], &arguments[1]))),
+    ("rows", |body, arguments| Some(body.grid_size(&arguments[0], false))),
+    ("columns", |body, arguments| Some(body.grid_size(&arguments[0], true))),
     ("replaced", |body, arguments| {
         let block = body.literal(&arguments[0])?;
         Some(Value::int(body.world.is_replaced(&block.text).into()))
@@ -113,8 +125,21 @@ const SPECIAL: &[(&str, Special)] = &[
     }),
 ];
 
+/// As `Special`, for those whose result has the type of a table's entries.
+type Generic = for<'w> fn(&mut Body<'_, 'w>, &'w [Expr]) -> Typed;
+
+const GENERIC: &[(&str, Generic)] = &[
+    ("entry", |body, arguments| body.entry(arguments)),
+    ("last", |body, arguments| body.pick_entry("list_last", &arguments[0])),
+    ("dice", |body, arguments| body.pick_entry("list_dice", &arguments[0])),
+];
+
 pub fn names() -> impl Iterator<Item = &'static str> {
-    OPERATIONS.iter().map(|entry| entry.0).chain(SPECIAL.iter().map(|entry| entry.0))
+    OPERATIONS
+        .iter()
+        .map(|entry| entry.0)
+        .chain(SPECIAL.iter().map(|entry| entry.0))
+        .chain(GENERIC.iter().map(|entry| entry.0))
 }
 
 impl<'w> Body<'_, 'w> {
@@ -125,6 +150,9 @@ impl<'w> Body<'_, 'w> {
         let (wanted, given) = (declared.params.len(), arguments.len());
         if given < wanted || (given > wanted && !declared.takes_more) {
             return self.wrong_count(name, &declared.params, given);
+        }
+        if let Some((_, generic)) = GENERIC.iter().find(|entry| entry.0 == text) {
+            return generic(self, arguments);
         }
         let value = if let Some(&(_, op, more)) = OPERATIONS.iter().find(|entry| entry.0 == text) {
             self.operation(op, arguments, more, declared.result.is_some())
@@ -175,7 +203,7 @@ impl<'w> Body<'_, 'w> {
         }
     }
 
-    fn literal(&mut self, expr: &'w Expr) -> Option<Name> {
+    pub fn literal(&mut self, expr: &'w Expr) -> Option<Name> {
         let text = self.world.literal(expr).plain_text();
         if text.is_none() {
             self.report(Diagnostic::error(expr.span, "a name in double quotes is needed here"));
@@ -188,46 +216,11 @@ impl<'w> Body<'_, 'w> {
         let text = match self.literal(part)?.text.as_str() {
             "title" => game.title,
             "headline" => game.headline,
+            "copyright" => game.copyright,
             _ => game.author,
         };
         self.call_library("pay_break", &[]);
         self.print_literal(text?);
         None
-    }
-
-    fn action(&mut self, literal: &'w Expr) -> Typed {
-        let Some(name) = self.literal(literal) else { return Typed::unknown() };
-        match self.world.grammar.action(&name.text) {
-            Some(action) => self.action_value(action, &name),
-            None => self.report(self.world.grammar.unknown_action(&name)),
-        }
-    }
-
-    fn perform(&mut self, action: &'w Expr, rest: &'w [Expr]) -> Typed {
-        if let Some(extra) = rest.get(2) {
-            let message = "`perform` takes an action and at most two objects";
-            return self.fail(extra.span, message, "write `perform(\"take\", lamp)`");
-        }
-        let is_go = self.world.literal(action).plain_text() == Some("go");
-        let action = self.action(action);
-        let none = Typed::inferred(Value::int(0), Type::Object);
-        let (mut objects, mut way) = (Vec::new(), none);
-        for (operand, source) in
-            self.operands(&rest.iter().collect::<Vec<_>>()).into_iter().zip(rest)
-        {
-            if operand.ty != Type::Direction && !is_go {
-                objects.push(self.check_object(operand, source.span));
-            } else if operand.clashes_with(Type::Direction) {
-                self.fail(
-                    source.span,
-                    "`go` takes a direction",
-                    "to move to a room, write `teleport(room)`",
-                );
-            } else {
-                way = operand;
-            }
-        }
-        objects.resize(2, none);
-        self.call_library("perform_action", &[action, objects[0], objects[1], way])
     }
 }

@@ -6,6 +6,7 @@ use super::types::{Type, Typed};
 use crate::arcturus::syntax::ast::{Expr, ExprKind, Property, PropertyValue};
 use crate::arcturus::world::{Owner, PropertyId, Setting};
 use crate::diagnostic::Diagnostic;
+use crate::ir::Value;
 use crate::source::Span;
 
 impl Lowerer<'_> {
@@ -16,34 +17,68 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The room for items in this list of every object together.
-    fn total_capacity(&self, list: PropertyId) -> usize {
-        let capacity = |object| match self.world.setting(Owner::Object(object), list) {
+    /// The room for items in this list of each object.
+    pub(super) fn capacities(&self, list: PropertyId) -> impl Iterator<Item = usize> {
+        let capacity = move |object| match self.world.setting(Owner::Object(object), list) {
             Some((_, Setting::Value(Property { value: PropertyValue::List(room), .. }))) => {
                 *room as usize
             }
             _ => 0,
         };
-        self.world.objects.ids().map(capacity).sum()
+        self.world.objects.ids().map(capacity)
     }
 }
 
 impl<'w> Body<'_, 'w> {
-    pub fn change_list(&mut self, item: &'w Expr, list: &'w Expr, add: bool) {
-        let [mut value, items] = self.pair(item, list);
+    pub fn add(&mut self, item: &'w Expr, list: &'w Expr) {
+        let operands = self.pair(item, list);
+        self.change_list(operands, [item, list], true);
+    }
+
+    /// The number of the first entry that equals `item`, or 0.
+    pub fn find_entry(&mut self, sequence: Typed, item: Typed, source: &'w Expr) -> Value {
+        let item = self.sought(&sequence, item, source);
+        self.call_library("list_position", &[sequence, item]).value
+    }
+
+    /// The value as the entries of a list or a table would have it.
+    pub fn sought(&mut self, sequence: &Typed, item: Typed, source: &'w Expr) -> Typed {
+        let entry = self.code.local();
+        let entry = Typed::inferred(entry, self.lowerer.entry_type(sequence.ty));
+        let item = self.comparable(source, item, &entry);
+        if (item.ty, entry.ty) == (Type::Word, Type::Text) {
+            let hint = "loop with `for each x in ...` and compare each, or declare a word list";
+            return self.fail(source.span, "a typed word is not an item of this list", hint);
+        }
+        let firm = matches!(sequence.ty, Type::Table { .. }) && entry.ty != Type::Mixed;
+        self.check_comparison(
+            [&item, &Typed { firm: firm && sequence.firm, ..entry }],
+            source.span,
+        );
+        item
+    }
+
+    pub fn change_list(
+        &mut self,
+        [mut value, items]: [Typed; 2],
+        [item, list]: [&'w Expr; 2],
+        add: bool,
+    ) -> Typed {
         let Type::List(id) = items.ty else {
             self.check_unmixed(&items, list.span, "changed as a list");
             if !matches!(items.ty, Type::Unknown | Type::Mixed) {
                 let written = self.world.sources.text(list.span);
                 let hint = match items.ty {
                     Type::Object => "to move a thing, write `move x to y`, or `move x to nothing`",
+                    Type::Table { is_matrix: true, .. } => "write `append x to ...`",
+                    Type::Table { .. } => "it is fixed; a `matrix` can grow",
                     _ if written == "score" => "write `award 5`",
                     ty if ty.is_numeric() => "write `change n to n + 1`",
                     _ => "a list is declared as `name list 4`; set other values with `change`",
                 };
                 self.fail(list.span, format!("`{written}` is not a list"), hint);
             }
-            return;
+            return Typed::unknown();
         };
         let holder = match &list.kind {
             ExprKind::Dot(object, _) => {
@@ -78,7 +113,7 @@ impl<'w> Body<'_, 'w> {
         }
         let counted = value.ty == Type::Text && self.lowerer.builds_texts();
         if counted && add && value.constant().is_none() {
-            let room = self.lowerer.total_capacity(id);
+            let room = self.lowerer.capacities(id).sum();
             self.lowerer.facts.built.holders.insert(item.span, room);
         }
         let block = match (add, counted) {
@@ -87,7 +122,10 @@ impl<'w> Body<'_, 'w> {
             (false, true) => "remove_text",
             (false, false) => "list_remove",
         };
-        self.call_library(block, &[items, value]);
+        if !add {
+            self.note_list_editor(block);
+        }
+        Typed::firm(self.call_library(block, &[items, value]).value, Type::Bool)
     }
 
     fn check_element(&mut self, list: PropertyId, value: &Typed, span: Span, add: bool) {

@@ -69,6 +69,16 @@ impl<'w> Locals<'w> {
         self.by_name.contains_key(name)
     }
 
+    pub fn var(&self, name: &str) -> Option<Var> {
+        self.by_name.get(name).map(|local| local.var)
+    }
+
+    pub fn may_be_nothing(&mut self, name: &str) {
+        if let Some(local) = self.by_name.get_mut(name) {
+            local.present = false;
+        }
+    }
+
     pub fn is_used(&self, name: &str) -> bool {
         self.by_name.get(name).is_some_and(|local| local.used)
     }

@@ -6,6 +6,7 @@ use super::types::{Type, Typed, count};
 use crate::arcturus::syntax::ast::{Expr, Name, Statement};
 use crate::arcturus::world::Symbol;
 use crate::ir::{BlockId, Const, Op, Test, Value, Var};
+use crate::source::Span;
 
 const ZERO: Value = Value::int(0);
 
@@ -20,7 +21,7 @@ impl<'w> Body<'_, 'w> {
         self.enter(done);
     }
 
-    fn round(&mut self, body: &'w [Statement], exit: BlockId) {
+    pub fn round(&mut self, body: &'w [Statement], exit: BlockId) {
         self.loop_exits.push(exit);
         self.statements(body);
         self.loop_exits.pop();
@@ -63,13 +64,22 @@ impl<'w> Body<'_, 'w> {
             return self.for_of(name, kind, body);
         }
         let holder = self.place_or_list(source);
-        if let Type::List(property) = holder.ty {
-            let ty = self.lowerer.element_type(property);
-            return self.for_items(name, ty, holder.value, body);
-        }
         self.check_unmixed(&holder, source.span, "looped over");
+        let start = self.code.block();
+        self.fall_into(start);
+        if self.lowerer.facts.changing_walks.contains_key(&name.span) {
+            self.changing_walk(name, holder, source.span, body);
+        } else if holder.ty.is_sequence() {
+            self.for_items(name, holder, body);
+        } else {
+            self.for_children(name, holder, source.span, body);
+        }
+        self.note_walk(name, &holder, start, body);
+    }
+
+    fn for_children(&mut self, name: &'w Name, holder: Typed, span: Span, body: &'w [Statement]) {
         let (top, done, next) = (self.code.block(), self.code.block(), self.code.local());
-        self.require_object(&holder, source.span, done);
+        self.require_object(&holder, span, done);
         let child = self.bind(name, Type::Object, true);
         self.code.emit(Op::GetChild, &[holder.value], Some(child));
         self.require_nonzero(child.into(), done);
@@ -88,27 +98,19 @@ impl<'w> Body<'_, 'w> {
         matches!(self.world.lookup(name), Some(Symbol::Kind(_)))
     }
 
-    fn for_items(&mut self, name: &'w Name, ty: Type, list: Value, body: &'w [Statement]) {
+    /// The length is read once, so that the body may add items.
+    fn for_items(&mut self, name: &'w Name, items: Typed, body: &'w [Statement]) {
         let (top, done) = (self.code.block(), self.code.block());
-        let (list, index) = (self.snapshot(list), self.counter(1));
+        let (list, index) = (self.snapshot(items.value), self.counter(0));
         self.require_nonzero(list, done);
-        let rounds = self.start_loop(top, name.span);
         let length = self.code.value(Op::LoadW, &[list, ZERO]);
+        let rounds = self.start_loop(top, name.span);
+        self.code.emit(Op::Add, &[index.into(), Value::int(1)], Some(index));
         self.require(Test::Greater, &[index.into(), length], false, done);
-        let item = self.code.value(Op::LoadW, &[list, index.into()]);
-        let variable = self.bind(name, ty, false);
-        self.code.assign(variable, item);
-        let after = self.code.value(Op::Add, &[index.into(), Value::int(1)]);
-        let follower = self.code.value(Op::LoadW, &[list, after]);
+        let variable = self.bind(name, self.lowerer.entry_type(items.ty), false);
+        self.code.emit(Op::LoadW, &[list, index.into()], Some(variable));
         self.round(body, done);
         self.end_round(rounds);
-        // If the body removed this item or an earlier one, the next has moved into its place.
-        let (left, advance) = (self.code.value(Op::LoadW, &[list, ZERO]), self.code.block());
-        self.require(Test::Less, &[left, length], true, advance);
-        let now = self.code.value(Op::LoadW, &[list, index.into()]);
-        self.branch(Test::Equal, &[now, follower], top, advance);
-        self.enter(advance);
-        self.code.emit(Op::Add, &[index.into(), Value::int(1)], Some(index));
         self.jump(top);
         self.enter(done);
     }
@@ -140,7 +142,7 @@ impl<'w> Body<'_, 'w> {
         self.enter(done);
     }
 
-    fn counter(&mut self, first: i16) -> Var {
+    pub fn counter(&mut self, first: i16) -> Var {
         let counter = self.code.local();
         self.code.assign(counter, Typed::number(first).value);
         counter

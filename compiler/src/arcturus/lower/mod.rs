@@ -9,17 +9,20 @@ mod assign;
 mod body;
 mod calls;
 mod columns;
+mod computed;
 mod conditions;
 mod control;
 mod copies;
 mod data;
 mod dispatch;
+mod effects;
 mod facts;
 mod features;
 mod intrinsics;
 mod lists;
 mod locals;
 mod loops;
+mod matrices;
 mod objects;
 mod printing;
 mod queries;
@@ -27,11 +30,16 @@ mod reports;
 mod roles;
 mod statements;
 mod supplies;
+mod tables;
 mod texts;
+mod timers;
+mod topics;
 mod types;
 mod values;
 mod variables;
+mod vary;
 mod vocabulary;
+mod walks;
 
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
@@ -43,6 +51,7 @@ use self::supplies::Supply;
 use self::types::{Type, Typed};
 use super::resolve::Meanings;
 use super::syntax::ast::Param;
+use super::world::PropertyType;
 use super::world::{BlockId, DataId, HandlerId, KindId, Owner, PropertyId, Symbol, World};
 use crate::diagnostic::Diagnostic;
 use crate::ids::IdVec;
@@ -100,6 +109,13 @@ struct Lowerer<'w> {
     /// What the compiler works out for the library, by the name under which Cosmos reads it.
     supplies: HashMap<&'static str, Supply>,
 
+    /// The directions that the story uses, in the order of their indexes.
+    exits: Vec<PropertyId>,
+    computed: computed::Computed,
+    tables: tables::Tables,
+    walks: walks::Walks,
+    /// The state of each `vary`, which all copies of its block share.
+    vary_states: HashMap<Span, ir::Var>,
     first_topics: HashMap<ObjectId, usize>,
     pictures: Vec<(u16, String)>,
     by_type: Meanings,
@@ -150,6 +166,11 @@ impl<'w> Lowerer<'w> {
             handlers: HashMap::new(),
             shared: HashMap::new(),
             supplies: HashMap::new(),
+            exits: world.directions_in_use(),
+            computed: Default::default(),
+            tables: Default::default(),
+            walks: Default::default(),
+            vary_states: HashMap::new(),
             first_topics: HashMap::new(),
             pictures: Vec::new(),
             by_type: Meanings::new(),
@@ -159,6 +180,8 @@ impl<'w> Lowerer<'w> {
 
     fn run(mut self) -> Lowered {
         self.declare_objects();
+        self.declare_computed();
+        self.size_walks();
         self.answer_queries();
         self.flag("any_alter", self.facts.alters);
         self.flag("any_death", self.facts.kills);
@@ -173,6 +196,8 @@ impl<'w> Lowerer<'w> {
         }
         self.run_jobs();
         self.check_the_rest();
+        self.find_changing_walks();
+        self.open_written_tables();
         self.check_supplies();
         self.merge_copies();
         let pictures = self.picture_info();
@@ -243,17 +268,28 @@ impl<'w> Lowerer<'w> {
 
     fn note_unread_properties(&mut self) {
         let world = self.world;
-        let unread = world.properties.iter().filter(|(id, _)| !self.properties_read.contains(id));
-        for (_, property) in unread.take(crate::MAX_DIAGNOSTICS * 2) {
-            if let Some(span) = property.span.filter(|&span| world.is_authored(span)) {
-                let note = Diagnostic::note(
-                    span,
-                    format!("nothing reads the property `{}`", property.name),
-                );
-                let others = world.properties.values().map(|other| other.name.as_str());
-                let note = note.suggest(&property.name, others);
-                self.diagnostics.push(note.prefer_hint(super::habits::property(&property.name)));
+        let is_used = |id: PropertyId| match world.properties[id].ty {
+            PropertyType::Exit => {
+                world.owners().any(|owner| world.members(owner).properties.contains_key(&id))
+                    || self.facts.slots.iter().any(|&(_, slot)| slot == id)
             }
+            _ => self.properties_read.contains(&id),
+        };
+        let is_authored =
+            |id: &PropertyId| world.properties[*id].span.is_some_and(|it| world.is_authored(it));
+        let unused: Vec<_> =
+            world.properties.ids().filter(is_authored).filter(|&id| !is_used(id)).collect();
+        for property in
+            unused.into_iter().take(crate::MAX_DIAGNOSTICS * 2).map(|id| &world.properties[id])
+        {
+            let message = match property.ty {
+                PropertyType::Exit => format!("no room has an exit `{}`", property.name),
+                _ => format!("nothing reads the property `{}`", property.name),
+            };
+            let note = Diagnostic::note(property.span, message);
+            let others = world.properties.values().map(|other| other.name.as_str());
+            let note = note.suggest(&property.name, others);
+            self.diagnostics.push(note.prefer_hint(super::habits::property(&property.name)));
         }
     }
 

@@ -78,7 +78,7 @@ impl<'w> Lowerer<'w> {
         self.program.attributes.push(ir::Attribute { name: name.to_owned(), number: None })
     }
 
-    fn new_property(&mut self, name: &str) -> ir::PropertyId {
+    pub(super) fn new_property(&mut self, name: &str) -> ir::PropertyId {
         let property = ir::Property { name: name.to_owned(), number: None, default: Const::Int(0) };
         self.program.properties.push(property)
     }
@@ -152,7 +152,12 @@ impl<'w> Lowerer<'w> {
                 (Setting::Value(_), _) if id == name && world.printed_name(object).is_some() => {}
                 (Setting::Value(syntax), _) => {
                     let value = self.property_value(level, id, syntax);
-                    values.insert(id, self.bound_to(object, level, id, value));
+                    match self.computed.code(id).filter(|_| world.computation(syntax).is_some()) {
+                        Some(code) => self.program.objects[object]
+                            .properties
+                            .push((code, vec![Datum::Word(value)])),
+                        None => _ = values.insert(id, self.bound_to(object, level, id, value)),
+                    }
                 }
                 _ => {}
             }
@@ -183,13 +188,18 @@ impl<'w> Lowerer<'w> {
                     _ if property.name == "arc_image" => {
                         return self.required_picture(value, symbol);
                     }
+                    _ if property.ty == PropertyType::Table => {
+                        let table = self.evaluate(value);
+                        self.widen_table_property(id, table.ty);
+                        return table.constant().unwrap_or(Const::Int(0));
+                    }
                     _ => return self.evaluate_const(value),
                 }
             }
         };
         self.has_computed_exits |= is_exit;
         let job = match property.name.as_str() {
-            _ if is_exit => Job::Exit(owner, body),
+            _ if is_exit || self.computed.code(id).is_some() => Job::Computed(owner, id, body),
             "name" | "tag" | "article" | "indefinite" => Job::Phrase(owner, body),
             _ => Job::Statements(owner, body),
         };

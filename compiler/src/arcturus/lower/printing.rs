@@ -141,8 +141,9 @@ impl<'w> Body<'_, 'w> {
             }
             // The block has done its own printing.
             (Type::Void, _) => return,
-            (Type::List(_), _) => {
-                self.fail(span, "a list cannot be printed whole", "use `for each x in ...`");
+            (ty @ (Type::List(_) | Type::Table { .. } | Type::Grid(_)), _) => {
+                let message = format!("{} cannot be printed whole", ty.describe());
+                self.fail(span, message, "use `for each x in ...`, or `entry`");
                 return;
             }
             (ty, _) => {

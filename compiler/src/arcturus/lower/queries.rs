@@ -20,7 +20,6 @@ impl<'w> Lowerer<'w> {
         self.tally("object_count", world.objects.len());
         self.tally("last_object", self.program.objects.len());
         self.tally("award_count", self.facts.awards.len());
-        self.tally("timer_count", self.facts.timers.len());
         for (name, object) in [("start_room", world.game.start), ("backstage", self.backstage)] {
             self.constant(name, object.map_or(Const::Int(0), Const::Object));
         }
@@ -133,6 +132,7 @@ impl<'w> Lowerer<'w> {
         self.flag("banner_wanted", !game.no_banner);
         self.flag("game_title", game.title.is_some());
         self.flag("game_headline", game.headline.is_some());
+        self.flag("game_copyright", game.copyright.is_some());
         self.flag("game_author", game.author.is_some());
         let header = &self.program.header;
         let texts = [

@@ -4,11 +4,10 @@ use super::body::{Body, Ending};
 use super::facts::Award;
 use super::types::{Type, Typed, count};
 use crate::arcturus::resolve::Meaning;
-use crate::arcturus::syntax::ast::{Arithmetic, Expr, ExprKind, Fate, Name, SayStyle};
+use crate::arcturus::syntax::ast::{Expr, ExprKind, Fate, Name, SayStyle};
 use crate::arcturus::syntax::ast::{Statement, StatementKind};
-use crate::arcturus::world::{Owner, Symbol};
-use crate::diagnostic::Diagnostic;
-use crate::ir::{ObjectId, Terminator, Value};
+use crate::arcturus::world::Symbol;
+use crate::ir::{Terminator, Value};
 use crate::source::Span;
 
 const PRINTS_INLINE: [&str; 4] = ["show", "show_char", "print_name", "dir_name"];
@@ -55,8 +54,7 @@ impl<'w> Body<'_, 'w> {
             StatementKind::Step(name, step) => self.step(name, *step),
             StatementKind::Now(object, name, value) => self.now(object, name, *value),
             StatementKind::Move(object, place) => self.move_object(object, place),
-            StatementKind::Add(item, list) => self.change_list(item, list, true),
-            StatementKind::Remove(item, list) => self.change_list(item, list, false),
+            StatementKind::Add(item, list) => self.add(item, list),
             StatementKind::Say(style, text) => self.say(*style, text),
             StatementKind::You(text) => self.speech("line_you", text),
             StatementKind::Reply(text) => self.speech("line_reply", text),
@@ -83,7 +81,13 @@ impl<'w> Body<'_, 'w> {
             StatementKind::ForOf(name, kind, body) => self.for_of(name, kind, body),
             StatementKind::Switch(subject, cases, rest) => self.switch(subject, cases, rest),
             StatementKind::Award(points, pool) => self.award(*points, pool.as_ref(), span),
-            StatementKind::Timer { count, repeats, block } => self.timer(count, *repeats, block),
+            StatementKind::Timer(timer) => self.arm_timer(timer),
+            StatementKind::StopTimer(timer) => self.stop_timer(timer),
+            StatementKind::StopAllTimers => _ = self.call_library("stop_timers", &[]),
+            StatementKind::Vary(policy, variants) => self.vary(*policy, variants, span),
+            StatementKind::Call(edit @ Expr { kind: ExprKind::Edit(..), .. }) => {
+                _ = self.value(edit)
+            }
             StatementKind::Zcolor(target, colour) => {
                 self.call_library(
                     &format!("zcolor_{}", target.text),
@@ -165,9 +169,8 @@ impl<'w> Body<'_, 'w> {
             self.print_value(text, span);
             self.note_line(false);
         } else {
-            let message =
-                format!("only text and exits can be computed, not {}", text.ty.describe());
-            self.fail(span, message, "declare a block, and call it where you need the value");
+            let message = format!("this property holds text, but this is {}", text.ty.describe());
+            self.fail(span, message, "to print it, write \"${...}\"");
         }
     }
 
@@ -204,96 +207,5 @@ impl<'w> Body<'_, 'w> {
         *most = points.max(*most);
         let index = Typed::firm(count(*index), Type::Number);
         self.call_library("pay_award", &[index, Typed::number(points.into())]);
-    }
-
-    fn timer(&mut self, turns: &'w Expr, repeats: bool, name: &Name) {
-        let span = turns.span;
-        let turns = self.value(turns);
-        self.check_number(&turns, span);
-        let Some(Symbol::Block(block)) = self.world.lookup(name) else {
-            self.report(
-                self.world.not_a(name, "a block", |symbol| matches!(symbol, Symbol::Block(_))),
-            );
-            return;
-        };
-        if !self.world.blocks[block].params.is_empty() {
-            self.fail(
-                name.span,
-                format!("`{}` takes values, and a timer gives none", name.text),
-                "call it from a block without parameters",
-            );
-            return;
-        }
-        if self.lowerer.takes_self(block) {
-            let message = format!("`{}` uses `self`, and a timer has none", name.text);
-            self.warn(name.span, message, "name the object, or keep it in a global");
-        }
-        let timers = &mut self.lowerer.facts.timers;
-        if !timers.contains(&block) {
-            timers.push(block);
-        }
-        let index = timers.iter().position(|timer| *timer == block).unwrap_or_default();
-        let index = Typed::firm(count(index), Type::Number);
-        self.call_library("arm_timer", &[index, turns, Typed::truth(repeats)]);
-    }
-
-    fn reveal(&mut self, person: Option<&Name>, topic: &Name, shown: bool) {
-        match self.topic_row(person, topic) {
-            Ok(row) => self.call_library("set_topic_hidden", &[row, Typed::truth(!shown)]),
-            Err(fault) => self.report(fault),
-        };
-    }
-
-    /// A topic of the named person, else of `self`, else the only one of that name in the story.
-    fn topic_row(&mut self, person: Option<&Name>, topic: &Name) -> Result<Typed, Diagnostic> {
-        let world = self.world;
-        let index_in =
-            |owner| world.topics(owner).iter().position(|(_, t)| t.name.text == topic.text);
-        let mut owner = self.owner;
-        if let Some(name) = person {
-            let fault =
-                || world.not_a(name, "a person", |symbol| matches!(symbol, Symbol::Object(_)));
-            owner = Some(Owner::Object(world.lookup_object(name).ok_or_else(fault)?));
-        }
-        let is_local =
-            person.is_some() || self.code.routine.role == arcc_zmachine::info::RoutineRole::Topic;
-        let mut people: Vec<Owner> = owner.into_iter().collect();
-        if !is_local && owner.and_then(index_in).is_none() {
-            let mut speakers: Vec<ObjectId> = self.lowerer.first_topics.keys().copied().collect();
-            speakers.sort();
-            people = speakers.into_iter().map(Owner::Object).collect();
-        }
-        let found: Vec<_> =
-            people.iter().filter_map(|&owner| Some((owner, index_in(owner)?))).collect();
-        match found[..] {
-            [(Owner::Object(person), index)] => {
-                Ok(Typed::firm(count(self.lowerer.first_topics[&person] + index), Type::Number))
-            }
-            [(Owner::Kind(_), index)] => {
-                let this = self.this();
-                let first = self.read_supplied("first_topic", &[this], topic.span);
-                let operands =
-                    [Typed::inferred(first, Type::Number), Typed::firm(count(index), Type::Number)];
-                Ok(self.arithmetic(Arithmetic::Add, operands, topic.span))
-            }
-            [] => {
-                let topics = people.iter().flat_map(|&owner| world.topics(owner));
-                let whose = if is_local { "this person has no" } else { "nobody has a" };
-                let fault =
-                    Diagnostic::error(topic.span, format!("{whose} topic `{}`", topic.text));
-                Err(fault.suggest(&topic.text, topics.map(|(_, topic)| topic.name.text.as_str())))
-            }
-            [(first, _), ..] => {
-                let fault = Diagnostic::error(
-                    topic.span,
-                    format!("several people have a topic `{}`", topic.text),
-                );
-                Err(fault.hint(format!(
-                    "say whose: `{}.{}`",
-                    world.owner_name(first).text,
-                    topic.text
-                )))
-            }
-        }
     }
 }

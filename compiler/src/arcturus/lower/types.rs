@@ -1,7 +1,7 @@
 //! Static types. Every value is 16 bits; its type decides only how it prints and what is an error.
 
-use crate::arcturus::syntax::ast::TypeName;
-use crate::arcturus::world::{PropertyId, PropertyType};
+use crate::arcturus::syntax::ast::{Element, TypeName};
+use crate::arcturus::world::{DataId, PropertyId};
 use crate::ir::{Const, ObjectId, Value};
 
 /// Those up to `Nothing` stand for "none" of any type, and yield to it in `join`.
@@ -22,6 +22,12 @@ pub enum Type {
     Word,
     Object,
     List(PropertyId),
+    /// A catalog or a word list; or a matrix, which can change its length.
+    Table {
+        element: Element,
+        is_matrix: bool,
+    },
+    Grid(DataId),
     /// One type on some paths and another on others, so it cannot be printed.
     Mixed,
 }
@@ -40,20 +46,31 @@ impl Type {
         }
     }
 
-    pub fn of_property(id: PropertyId, ty: PropertyType) -> Self {
-        match ty {
-            PropertyType::Bool => Self::Bool,
-            PropertyType::Number => Self::Number,
-            PropertyType::Text => Self::Text,
-            PropertyType::Object | PropertyType::Exit => Self::Object,
-            PropertyType::Direction => Self::Direction,
-            PropertyType::List => Self::List(id),
+    pub fn of_element(element: Element) -> Self {
+        match element {
+            Element::Byte | Element::Number => Self::Number,
+            Element::Text => Self::Text,
+            Element::Object => Self::Object,
+            Element::Direction => Self::Direction,
+            Element::Word => Self::Word,
+            Element::Mixed => Self::Mixed,
         }
+    }
+
+    /// Whether it has entries that `for each` and `in` go through.
+    pub fn is_sequence(self) -> bool {
+        matches!(self, Self::List(_) | Self::Table { .. })
     }
 
     /// The type of a variable that may hold either.
     pub fn join(self, other: Self) -> Self {
         let (low, high) = (self.min(other), self.max(other));
+        if let (Self::Table { element: a, is_matrix }, Self::Table { element: b, is_matrix: too }) =
+            (low, high)
+        {
+            let element = if a == b || b == Element::Number { b } else { Element::Mixed };
+            return Self::Table { element, is_matrix: is_matrix && too };
+        }
         let agree = low == high || low <= Self::Nothing || high <= Self::Number;
         if agree { high } else { Self::Mixed }
     }
@@ -73,6 +90,10 @@ impl Type {
             Self::Text => "text",
             Self::Word => "a typed word",
             Self::List(_) => "a list",
+            Self::Table { element: Element::Word, .. } => "a word list",
+            Self::Table { is_matrix: true, .. } => "a matrix",
+            Self::Table { .. } => "a catalog",
+            Self::Grid(_) => "a grid",
         }
     }
 }
@@ -145,6 +166,7 @@ impl Typed {
     pub fn clashes_with(&self, wanted: Type) -> bool {
         let is_none = self.value == Value::int(0) && wanted != Type::Bool;
         let fits = self.ty == wanted
+            || matches!((self.ty, wanted), (Type::Table { .. }, Type::Table { .. }))
             || (self.ty.is_numeric() && matches!(wanted, Type::Number | Type::Action));
         self.firm && !fits && !is_none && wanted > Type::Nothing && wanted != Type::Mixed
     }

@@ -39,6 +39,7 @@ impl<'w> Body<'_, 'w> {
                 let [room, direction] = self.pair(room, direction);
                 self.read_exit(&room, &direction, expr.span)
             }
+            ExprKind::Edit(edit, operands) => self.edit(*edit, operands),
             ExprKind::Negate(operand) => {
                 let operand = self.value(operand);
                 self.arithmetic(Arithmetic::Subtract, [Typed::number(0), operand], expr.span)
@@ -77,7 +78,14 @@ impl<'w> Body<'_, 'w> {
                 false
             }
             ExprKind::Name(name) => matches!(self.world.lookup(name), Some(Symbol::Block(_))),
-            ExprKind::Dot(inner, _) | ExprKind::Negate(inner) => self.may_call(inner),
+            ExprKind::Dot(inner, name) => {
+                let property = self.world.property(name).map(|id| &self.world.properties[id]);
+                self.may_call(inner)
+                    || property.is_some_and(|it| {
+                        it.computed.is_some() && it.ty != PropertyType::Text || it.is_inferred()
+                    })
+            }
+            ExprKind::Negate(inner) => self.may_call(inner),
             _ => true,
         }
     }
@@ -124,7 +132,7 @@ impl<'w> Body<'_, 'w> {
     /// A place that an object can be in, where `scope` is the backstage, or a list.
     pub fn place_or_list(&mut self, expr: &'w Expr) -> Typed {
         match self.value(expr) {
-            list @ Typed { ty: Type::List(_), .. } => list,
+            list if list.ty.is_sequence() => list,
             holder => self.check_object(holder, expr.span),
         }
     }
@@ -235,7 +243,9 @@ impl<'w> Body<'_, 'w> {
         }
         let value =
             self.read_object(Op::GetProp, &object, &[Const::Property(property).into()], expr.span);
-        Typed { owner: Some(object.value), ..Typed::firm(value, Type::of_property(id, ty)) }
+        let (value, ty) =
+            (self.compute(&object, id, value, expr.span), self.lowerer.property_type(id));
+        Typed { owner: Some(object.value), firm: ty != Type::Unknown, ..Typed::firm(value, ty) }
     }
 
     fn check_direction(&mut self, value: &Typed, span: Span) -> bool {
@@ -299,7 +309,9 @@ impl<'w> Body<'_, 'w> {
     }
 
     pub fn check_number(&mut self, operand: &Typed, span: Span) {
-        if operand.firm && matches!(operand.ty, Type::Text | Type::List(_)) {
+        if operand.firm
+            && matches!(operand.ty, Type::Text | Type::List(_) | Type::Table { .. } | Type::Grid(_))
+        {
             let message = format!("a number is needed here, but this is {}", operand.ty.describe());
             self.fail(span, message, "to join text, write \"${first}${second}\"");
         } else if operand.ty == Type::Text {

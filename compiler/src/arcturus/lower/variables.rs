@@ -47,6 +47,7 @@ impl<'w> Body<'_, 'w> {
         let Value::Var(var) = global.value else { return };
         // A global that starts as 0 or as nothing takes the type of what is put in it.
         let is_open = matches!(global.ty, Type::Zero | Type::Nothing)
+            || matches!((global.ty, value.ty), (Type::Table { .. }, Type::Table { .. }))
             || self.lowerer.facts.global_types.contains_key(&id);
         if is_open {
             let joined = global.ty.join(value.stored_type());

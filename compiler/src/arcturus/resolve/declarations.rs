@@ -2,7 +2,7 @@
 
 use super::{Meaning, Resolver};
 use crate::arcturus::syntax::ast::{Block, Declaration, GameLine, Handler, Member, Name, Owner};
-use crate::arcturus::syntax::ast::{PropertyValue, WordRole};
+use crate::arcturus::syntax::ast::{PropertyValue, Table, Topic, WordRole};
 use crate::arcturus::syntax::walk::Role;
 use crate::arcturus::world::Symbol;
 
@@ -34,7 +34,11 @@ impl<'w> Resolver<'w> {
                 self.member(member);
             }
             Declaration::Verb(verb) => verb.lines.iter().for_each(|line| self.action(&line.action)),
-            Declaration::Data(data) => data.value.iter().for_each(|value| self.value(value)),
+            Declaration::Data(data) => {
+                let entries = data.table.iter().flat_map(Table::values);
+                data.value.iter().chain(entries).for_each(|value| self.value(value));
+            }
+            Declaration::Subject(subject) => self.topic(subject),
             Declaration::Block(block) => self.block(block),
             Declaration::Rule(handler) => self.handler(handler),
             Declaration::Ranks(_, ranks) => ranks.iter().for_each(|rank| self.value(&rank.title)),
@@ -46,7 +50,10 @@ impl<'w> Resolver<'w> {
             Declaration::Properties(group) => {
                 group.names.iter().for_each(|name| self.name(Role::Property, name));
             }
-            Declaration::Summon(_) | Declaration::Language(_) | Declaration::Words(..) => {}
+            Declaration::Summon(summon) => {
+                summon.selection.iter().for_each(|action| self.action(action));
+            }
+            Declaration::Translation(..) | Declaration::Language(_) | Declaration::Words(..) => {}
         }
     }
 
@@ -89,10 +96,7 @@ impl<'w> Resolver<'w> {
                     self.routine(&[], &grain.body);
                 }
             }
-            Member::Topic(topic) => {
-                topic.guard.iter().chain([&topic.label]).for_each(|value| self.value(value));
-                self.routine(&[], &topic.body);
-            }
+            Member::Topic(topic) => self.topic(topic),
             Member::Ambience(ambience) => {
                 ambience.guard.iter().for_each(|guard| self.value(guard));
                 for (line, guard) in &ambience.lines {
@@ -102,6 +106,11 @@ impl<'w> Resolver<'w> {
             }
             Member::Words(_) | Member::Plural(_) => {}
         }
+    }
+
+    fn topic(&mut self, topic: &'w Topic) {
+        topic.guard.iter().chain(&topic.label).for_each(|value| self.value(value));
+        self.routine(&[], &topic.body);
     }
 
     fn handler(&mut self, handler: &'w Handler) {

@@ -77,7 +77,7 @@ pub fn bodies<'a>(world: &World<'a>) -> Vec<Body<'a>> {
             }
         }
         for topic in &members.topics {
-            add(owner, Source::Topic(topic), topic.guard.as_ref(), &topic.body);
+            add(owner, Source::Topic(topic), topic.guard.as_ref(), world.topic_body(topic));
         }
         for grain in &members.grains {
             add(owner, Source::Scenery, None, &grain.body);

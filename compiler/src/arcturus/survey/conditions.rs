@@ -21,7 +21,9 @@ impl<'w> Reach<'w> {
         let Some(name) = expr.name() else { return literal(expr) };
         let Symbol::Data(id) = self.world.lookup(name)? else { return None };
         let data = &self.world.data[id];
-        let is_fixed = self.world.is_authored(data.name.span) && !self.has(Fact::Assigned(id));
+        let is_fixed = self.world.is_authored(data.name.span)
+            && data.table.is_none()
+            && !self.has(Fact::Assigned(id));
         data.value.as_ref().map_or(Some(0), literal).filter(|_| is_fixed)
     }
 

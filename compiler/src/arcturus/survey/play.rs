@@ -85,8 +85,11 @@ fn is_effect(world: &World, statement: &Statement) -> bool {
     match &statement.kind {
         Change(place, _) => place.name().is_none_or(lasts),
         Step(name, _) => lasts(name),
-        Now(..) | Move(..) | Add(..) | Remove(..) | Reveal(..) | Award(..) | Timer { .. } => true,
-        _ => false,
+        Now(..) | Move(..) | Add(..) | Reveal(..) | Award(..) => true,
+        Timer(_) | StopTimer(_) | StopAllTimers => true,
+        _ => {
+            walk::within(statement.values()).iter().any(|it| matches!(it.kind, ExprKind::Edit(..)))
+        }
     }
 }
 

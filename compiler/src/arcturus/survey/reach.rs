@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use super::code::{self, Body, Source};
 use super::conditions;
 use crate::arcturus::resolve::Meaning;
-use crate::arcturus::syntax::ast::{Expr, ExprKind, Name, Statement, StatementKind};
+use crate::arcturus::syntax::ast::{Expr, ExprKind, Name, Statement, StatementKind, Timer};
 use crate::arcturus::syntax::walk;
 use crate::arcturus::world::{BlockId, DataId, Operand, Owner, PropertyId, Symbol, World};
 use crate::ir::ObjectId;
@@ -214,7 +214,8 @@ impl<'w> Reach<'w> {
     fn value(&mut self, expr: &'w Expr, kept: bool) {
         let world = self.world;
         self.facts.extend(code::callee(world, expr).map(Fact::Called));
-        let mut keeps_operands = false;
+        let mut keeps_operands = matches!(expr.kind, ExprKind::Edit(..));
+        self.hand_on_entries(expr);
         match &expr.kind {
             ExprKind::Name(name) if world.library_name(name) == "object_count" => {
                 self.facts.extend([Fact::Anything])
@@ -246,13 +247,30 @@ impl<'w> Reach<'w> {
                         let holders = things.filter_map(|thing| world.objects[thing].parent);
                         self.facts.extend(holders.map(Fact::HandedOn));
                     }
-                    ("topic_run" | "as_object", _) => self.facts.extend([Fact::Anything]),
+                    ("topic_run" | "as_object" | "first_in" | "next_in", _) => {
+                        self.facts.extend([Fact::Anything])
+                    }
                     _ => {}
                 }
             }
             _ => {}
         }
         expr.operands().for_each(|operand| self.value(operand, keeps_operands));
+    }
+
+    /// Whatever names a table, or a global that starts as one, can get at all that it holds.
+    fn hand_on_entries(&mut self, expr: &'w Expr) {
+        let world = self.world;
+        let data = |expr: &Expr| match world.lookup(expr.name()?)? {
+            Symbol::Data(data) => Some(world.data[data]),
+            _ => None,
+        };
+        let named = data(expr).and_then(|it| it.value.as_ref().map_or(Some(it), data));
+        for entry in named.iter().flat_map(|it| &it.table).flat_map(|it| it.rows.iter().flatten()) {
+            let object = code::object(world, entry);
+            self.facts
+                .extend(object.into_iter().flat_map(|it| [Fact::HandedOn(it), Fact::Placed(it)]));
+        }
     }
 
     /// Gives false if no way through the statements gets to their end.
@@ -297,7 +315,7 @@ impl<'w> Reach<'w> {
             StatementKind::Move(thing, place) => self.move_to(thing, place),
             StatementKind::Reveal(person, topic, true) => self.reveal(person.as_ref(), topic),
             StatementKind::Award(..) => self.facts.extend([Fact::Awarded(statement.span)]),
-            StatementKind::Timer { block, .. } => {
+            StatementKind::Timer(Timer { block, .. }) => {
                 if let Some(Symbol::Block(block)) = world.lookup(block) {
                     self.facts.insert(Fact::Called(block));
                 }

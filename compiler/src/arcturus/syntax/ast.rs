@@ -21,8 +21,12 @@ pub enum Declaration {
     Data(Data),
     Block(Block),
     Rule(Handler),
+    /// The label, the words and perhaps the body of every topic of this name.
+    Subject(Topic),
     Ranks(Span, Vec<Rank>),
     Language(Name),
+    /// `when language "german"`. The loader puts its body in its place, or drops it.
+    Translation(Name, Vec<Declaration>),
     Words(WordRole, Vec<Name>),
     Actions(Vec<Name>),
     Supplied(Supplied),
@@ -53,6 +57,8 @@ pub enum PropertyType {
     /// Holds a direction as its value.
     Direction,
     List,
+    /// Holds a catalog or a matrix.
+    Table,
 }
 
 /// `property fixed, scenery: boolean`.
@@ -86,6 +92,7 @@ pub enum GameLine {
     Title(Name),
     Headline(Name),
     Author(Name),
+    Copyright(Name),
     Release(u16),
     Serial([u8; 6]),
     Uuid(String),
@@ -98,6 +105,8 @@ pub enum GameLine {
 pub struct Summon {
     pub form: SummonForm,
     pub name: Name,
+    /// The actions whose verbs are wanted. None at all means the whole granule.
+    pub selection: Vec<Name>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -171,11 +180,13 @@ pub struct Grain {
 #[derive(Debug)]
 pub struct Topic {
     pub name: Name,
-    pub label: Expr,
+    /// This, the words and the body may be left to a subject.
+    pub label: Option<Expr>,
     pub words: Vec<Name>,
     pub guard: Option<Expr>,
     pub once: bool,
     pub hidden: bool,
+    pub idle: bool,
     pub body: Vec<Statement>,
 }
 
@@ -219,6 +230,39 @@ pub struct Data {
     pub ty: Option<TypeName>,
     /// The first value, or a buffer's size in bytes.
     pub value: Option<Expr>,
+    pub table: Option<Table>,
+}
+
+#[derive(Debug)]
+pub struct Table {
+    pub shape: TableShape,
+    /// What follows `of`.
+    pub element: Option<Element>,
+    /// One value on each line, unless it is a grid.
+    pub rows: Vec<Vec<Expr>>,
+}
+
+#[derive(Debug)]
+pub enum TableShape {
+    Catalog,
+    /// With its capacity.
+    Matrix(Expr),
+    /// With its numbers of rows and of columns.
+    Grid(Expr, Expr),
+    Words(Vec<Name>),
+}
+
+/// What a table holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Element {
+    Byte,
+    Number,
+    Text,
+    Object,
+    Direction,
+    Word,
+    /// Of a value that may be either of two tables.
+    Mixed,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -231,6 +275,8 @@ pub enum DataSort {
     Buffer,
     /// Bytes that are written before they are read.
     Scratch,
+    /// A catalog, a matrix or a word list.
+    Table,
 }
 
 #[derive(Debug)]
@@ -278,7 +324,6 @@ pub enum StatementKind {
     Now(Expr, Name, bool),
     Move(Expr, Expr),
     Add(Expr, Expr),
-    Remove(Expr, Expr),
     Say(SayStyle, Expr),
     You(Expr),
     Reply(Expr),
@@ -301,14 +346,50 @@ pub enum StatementKind {
     ForRange(Name, Expr, Expr, Vec<Statement>),
     Switch(Expr, Vec<(Vec<Expr>, Vec<Statement>)>, Vec<Statement>),
     Award(u8, Option<Name>),
-    Timer {
-        count: Expr,
-        repeats: bool,
-        block: Name,
-    },
+    Timer(Timer),
+    StopTimer(Timer),
+    StopAllTimers,
+    Vary(Policy, Vec<Vec<Statement>>),
     /// The target, such as `font`, and the colour's number.
     Zcolor(Name, u8),
     Call(Expr),
+}
+
+#[derive(Debug)]
+pub struct Timer {
+    pub count: Expr,
+    pub repeats: bool,
+    /// It counts down before the command, and not after it.
+    pub first: bool,
+    pub block: Name,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Policy {
+    Sequence,
+    Loop,
+    Mutate,
+    Dice,
+}
+
+/// A change to a list or a matrix, with its operands in the order in which they are written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Edit {
+    /// A value and a matrix.
+    Append,
+    /// A value, a matrix and an index.
+    Insert,
+    /// A value, and a list or a matrix.
+    Remove {
+        swapping: bool,
+    },
+    /// A matrix and an index.
+    RemoveEntry {
+        swapping: bool,
+    },
+    Clear,
+    /// A matrix and a catalog.
+    Load,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -346,6 +427,7 @@ pub enum ExprKind {
     /// `room.(direction)`.
     Exit(Box<Expr>, Box<Expr>),
     Call(Name, Vec<Expr>),
+    Edit(Edit, Vec<Expr>),
     Negate(Box<Expr>),
     Arithmetic(Arithmetic, Box<Expr>, Box<Expr>),
     Less(Box<Expr>, Box<Expr>),
@@ -394,6 +476,25 @@ impl Param {
     /// The names, as a call would list them.
     pub fn list(params: &[Self]) -> String {
         params.iter().map(|param| param.name.text.as_str()).collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl Table {
+    /// Every expression in the declaration.
+    pub fn values(&self) -> impl Iterator<Item = &Expr> {
+        let sizes = match &self.shape {
+            TableShape::Matrix(capacity) => vec![capacity],
+            TableShape::Grid(rows, columns) => vec![rows, columns],
+            TableShape::Catalog | TableShape::Words(_) => Vec::new(),
+        };
+        sizes.into_iter().chain(self.rows.iter().flatten())
+    }
+}
+
+impl Summon {
+    pub fn is_chapter(&self) -> bool {
+        matches!(self.form, SummonForm::FileName | SummonForm::Path)
+            && self.name.text.to_lowercase().ends_with(".storyarc")
     }
 }
 

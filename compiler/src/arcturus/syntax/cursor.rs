@@ -325,7 +325,7 @@ impl<'s, 'd> Parser<'s, 'd> {
                 _ => {}
             }
             self.bump();
-            let goes_on = matches!(self.peek(), Kind::Indent) || self.at("else");
+            let goes_on = matches!(self.peek(), Kind::Indent) || self.at("else") || self.at("or");
             if open == 0 && matches!(kind, Kind::Newline | Kind::Dedent) && !goes_on {
                 return;
             }

@@ -18,6 +18,9 @@ const OPENERS: &[&str] = &[
     "flag",
     "counter",
     "constant",
+    "catalog",
+    "matrix",
+    "subject",
     "block",
     "on",
     "ranks",
@@ -28,8 +31,18 @@ const OPENERS: &[&str] = &[
     "noise",
 ];
 
-const GAME_LINES: &[&str] =
-    &["title", "headline", "author", "release", "serial", "UUID", "start", "scoring", "banner"];
+const GAME_LINES: &[&str] = &[
+    "title",
+    "headline",
+    "author",
+    "copyright",
+    "release",
+    "serial",
+    "UUID",
+    "start",
+    "scoring",
+    "banner",
+];
 
 impl Parser<'_, '_> {
     pub fn declarations(&mut self) -> Vec<Declaration> {
@@ -52,14 +65,17 @@ impl Parser<'_, '_> {
             "constant" => self.data(DataSort::Constant, private)?,
             "buffer" => self.data(DataSort::Buffer, private)?,
             "scratch" => self.data(DataSort::Scratch, private)?,
+            "catalog" | "matrix" | "list" => return self.table(&opener.text, private),
             "supplied" if self.library => Declaration::Supplied(self.supplied(private)?),
             _ if private => {
-                let hint = "it applies to blocks, globals, constants and buffers";
+                let hint = "it applies to blocks, globals, constants, tables and buffers";
                 return self.fail(opener.span, "this cannot be `private`", hint);
             }
             "game" => {
                 return Ok(Declaration::Game(opener.span, self.body("a title", Self::game_line)?));
             }
+            "when" if self.at("language") => return self.translation(),
+            "subject" => return self.subject().map(Declaration::Subject),
             "kind" => return self.kind(),
             "room" | "thing" => return self.object(opener.text == "room"),
             "verb" => return self.verb(),
@@ -121,7 +137,31 @@ impl Parser<'_, '_> {
         } else {
             (SummonForm::FileName, self.unbroken("a granule")?)
         };
-        Ok(Summon { form, name })
+        let mut summon = Summon { form, name, selection: Vec::new() };
+        if form != SummonForm::Language && !summon.is_chapter() && !self.at_line_end() {
+            summon.selection = self.actions()?;
+        }
+        Ok(summon)
+    }
+
+    fn translation(&mut self) -> Parsed<Declaration> {
+        self.bump();
+        let language = self.plain_string("a language")?;
+        let body = self.body("declarations", |parser| {
+            let span = parser.span();
+            match parser.declaration()? {
+                Declaration::Translation(..) => {
+                    parser.fail(span, "`when language` groups do not nest", "end the first one")
+                }
+                Declaration::Language(_)
+                | Declaration::Summon(Summon { form: SummonForm::Language, .. }) => {
+                    let message = "a `when language` group cannot choose the language";
+                    parser.fail(span, message, "put this line at the top level")
+                }
+                declaration => Ok(declaration),
+            }
+        })?;
+        Ok(Declaration::Translation(language, body))
     }
 
     fn game_line(&mut self) -> Parsed<GameLine> {
@@ -130,6 +170,7 @@ impl Parser<'_, '_> {
             "title" => GameLine::Title(self.plain_string("the title")?),
             "headline" => GameLine::Headline(self.plain_string("the headline")?),
             "author" => GameLine::Author(self.plain_string("the author")?),
+            "copyright" => GameLine::Copyright(self.plain_string("the copyright")?),
             "release" => GameLine::Release(self.number_in("a release", 0, 65_535)? as u16),
             "serial" => self.serial()?,
             "UUID" => self.uuid()?,
@@ -184,7 +225,10 @@ impl Parser<'_, '_> {
     fn object(&mut self, is_room: bool) -> Parsed<Declaration> {
         let mut owner = self.owner("an object's name")?;
         let places = if !is_room && self.eat("in") { self.places()? } else { Vec::new() };
-        owner.members = self.body("a `name` or other properties", Self::member)?;
+        owner.members = match owner.kind {
+            Some(_) => self.optional_body(Self::member)?,
+            None => self.body("a `name` or other properties", Self::member)?,
+        };
         Ok(Declaration::Object(Object { owner, is_room, places }))
     }
 
@@ -197,7 +241,7 @@ impl Parser<'_, '_> {
             self.expect("=")?;
             value = Some(self.expression()?);
         }
-        Ok(Declaration::Data(Data { sort, name, private, ty, value }))
+        Ok(Declaration::Data(Data { sort, name, private, ty, value, table: None }))
     }
 
     fn block(&mut self, private: bool) -> Parsed<Block> {

@@ -176,6 +176,7 @@ impl<'s> Parser<'s, '_> {
                 self.bump();
                 if *word == "nothing" { ExprKind::Nothing } else { ExprKind::Bool(*word == "true") }
             }
+            _ if self.at_edit() => self.edit()?,
             Kind::Word("in") => ExprKind::Name(self.word("a value")?),
             _ => {
                 let name = self.reference("a value")?;

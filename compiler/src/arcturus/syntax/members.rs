@@ -8,7 +8,7 @@ use crate::arcturus::habits;
 
 impl Parser<'_, '_> {
     pub fn member(&mut self) -> Parsed<Member> {
-        let opens_ambience = matches!(self.spelling(1), "about" | "every" | "in" | "when")
+        let opens_ambience = matches!(self.spelling(1), "about" | "every" | "in" | "once" | "when")
             || matches!(self.ahead(1).kind, Kind::Newline);
         let member = match self.spelling(0) {
             "on" => return self.handler().map(Member::Handler),
@@ -152,19 +152,38 @@ impl Parser<'_, '_> {
 
     fn topic(&mut self) -> Parsed<Topic> {
         self.bump();
+        self.topic_header()
+    }
+
+    fn topic_header(&mut self) -> Parsed<Topic> {
         let name = self.word("the topic's name")?;
-        let label = self.sum()?;
-        let (mut words, mut guard, mut once, mut hidden) = (Vec::new(), None, false, false);
+        let is_option = matches!(self.spelling(0), "words" | "when" | "once" | "hidden" | "idle");
+        let label = if is_option || self.at_line_end() { None } else { Some(self.sum()?) };
+        let (mut words, mut guard) = (Vec::new(), None);
+        let (mut once, mut hidden, mut idle) = (false, false, false);
         while !self.at_line_end() {
             match self.spelling(0) {
                 "words" => words.extend(self.vocabulary()?),
                 "when" if guard.is_none() => guard = self.guard()?,
                 "once" => once = self.eat("once"),
                 "hidden" => hidden = self.eat("hidden"),
-                _ => return Err(self.expected("`words`, `when`, `once` or `hidden`")),
+                "idle" => idle = self.eat("idle"),
+                _ => return Err(self.expected("`words`, `when`, `once`, `hidden` or `idle`")),
             }
         }
-        Ok(Topic { name, label, words, guard, once, hidden, body: self.statements()? })
+        let body = self.optional_body(Self::statement)?;
+        Ok(Topic { name, label, words, guard, once, hidden, idle, body })
+    }
+
+    pub fn subject(&mut self) -> Parsed<Topic> {
+        let subject = self.topic_header()?;
+        let Topic { name, label, words, guard, once, hidden, idle, .. } = &subject;
+        if label.is_none() || words.is_empty() || guard.is_some() || *once || *hidden || *idle {
+            let hint = "`when`, `once`, `hidden` and `idle` belong to each topic";
+            let _ =
+                self.fail::<()>(name.span, "a subject has a label and `words`, and no more", hint);
+        }
+        Ok(subject)
     }
 
     fn ambience(&mut self) -> Parsed<Ambience> {
@@ -178,7 +197,9 @@ impl Parser<'_, '_> {
                 self.turns()?;
             } else if !in_order && self.eat("in") {
                 self.expect("order")?;
-                (in_order, once) = (true, self.eat("once"));
+                in_order = true;
+            } else if !once && self.eat("once") {
+                once = true;
             } else {
                 break;
             }

@@ -10,6 +10,8 @@ mod members;
 mod signatures;
 mod statements;
 mod strings;
+mod tables;
+mod vary;
 pub mod walk;
 
 use crate::diagnostic::Diagnostic;

@@ -1,6 +1,6 @@
 //! The statements of blocks, handlers and other bodies.
 
-use super::ast::{Expr, ExprKind, Fate, Name, SayStyle, Statement, StatementKind};
+use super::ast::{Expr, ExprKind, Fate, Name, SayStyle, Statement, StatementKind, Timer};
 use super::cursor::{Parsed, Parser, is_keyword};
 use super::lexer::Kind;
 use crate::arcturus::habits;
@@ -16,7 +16,7 @@ const EMPHASES: [(&str, u8); 2] = [("bold", 2), ("italic", 4)];
 const OPENERS: &[&str] = &[
     "let", "change", "now", "move", "add", "remove", "say", "you", "reply", "reveal", "hide",
     "return", "finish", "if", "while", "for", "switch", "award", "after", "every", "show", "alter",
-    "success", "death",
+    "success", "death", "vary", "append", "insert",
 ];
 
 impl Parser<'_, '_> {
@@ -39,6 +39,7 @@ impl Parser<'_, '_> {
                 StatementKind::Alter(self.nested(false)?)
             }
             "switch" => self.switch()?,
+            "vary" if self.value_follows() || self.opens_body() => self.vary()?,
             _ => {
                 let statement = self.simple_statement()?;
                 self.end_line()?;
@@ -99,6 +100,10 @@ impl Parser<'_, '_> {
             "par" if next == "." => self.say()?,
             "zcolor" if next == "." => self.zcolor()?,
             "award" if next != "(" && !alone => self.award()?,
+            _ if self.at_edit_statement() => {
+                let kind = self.edit()?;
+                StatementKind::Call(Expr { kind, span: self.span_since(start) })
+            }
             _ if is_keyword(word) => self.keyword_statement(word)?,
             _ if next == "++" || next == "--" => {
                 let name = self.reference("a counter")?;
@@ -121,7 +126,6 @@ impl Parser<'_, '_> {
             "change" => self.pair("to", StatementKind::Change)?,
             "move" => self.pair("to", StatementKind::Move)?,
             "add" => self.pair("to", StatementKind::Add)?,
-            "remove" => self.pair("from", StatementKind::Remove)?,
             "now" => self.now()?,
             "you" => StatementKind::You(self.expression()?),
             "reply" => {
@@ -135,17 +139,16 @@ impl Parser<'_, '_> {
                 }
                 StatementKind::Reveal(person, topic, word == "reveal")
             }
+            "stop" if self.eat("after") => StatementKind::StopTimer(self.timer(false)?),
+            "stop" if self.eat("every") => StatementKind::StopTimer(self.timer(true)?),
+            "stop" if self.eat("all") => {
+                self.expect("timers").map(|()| StatementKind::StopAllTimers)?
+            }
             "stop" => StatementKind::Stop,
             "continue" => StatementKind::Continue,
             "return" => StatementKind::Return(self.optional_value()?),
             "finish" => StatementKind::Finish(self.optional_value()?, Fate::Finish),
-            "after" | "every" => {
-                let count = self.expression()?;
-                self.turns()?;
-                self.expect("do")?;
-                let block = self.reference("a block")?;
-                StatementKind::Timer { count, repeats: word == "every", block }
-            }
+            "after" | "every" => StatementKind::Timer(self.timer(word == "every")?),
             "else" => {
                 return self.fail(span, "this `else` has no `if`", "line it up with its `if`");
             }
@@ -158,6 +161,14 @@ impl Parser<'_, '_> {
                 return self.fail(span, message, hint);
             }
         })
+    }
+
+    fn timer(&mut self, repeats: bool) -> Parsed<Timer> {
+        let count = self.expression()?;
+        self.turns()?;
+        let first = self.eat("first");
+        self.expect("do")?;
+        Ok(Timer { count, repeats, first, block: self.reference("a block")? })
     }
 
     pub fn turns(&mut self) -> Parsed<()> {

@@ -32,7 +32,7 @@ impl Statement {
         use StatementKind::*;
         match &self.kind {
             Let(name, value) => vec![Value(value), Name(Role::NewLocal, name)],
-            Change(a, b) | Add(a, b) | Remove(a, b) => vec![Value(a), Value(b)],
+            Change(a, b) | Add(a, b) => vec![Value(a), Value(b)],
             Step(name, _) => vec![Name(Role::Value, name)],
             Now(object, name, _) => vec![Value(object), Name(Role::Property, name)],
             Move(object, place) => vec![Value(object), Place(place)],
@@ -62,8 +62,11 @@ impl Statement {
                     .flat_map(|(each, body)| each.iter().map(Value).chain([Body(body)]));
                 [Value(subject)].into_iter().chain(cases).chain([Body(rest)]).collect()
             }
-            Timer { count, block, .. } => vec![Value(count), Name(Role::Callee, block)],
-            Stop | Break | Continue | Award(..) | Zcolor(..) => Vec::new(),
+            Timer(timer) | StopTimer(timer) => {
+                vec![Value(&timer.count), Name(Role::Callee, &timer.block)]
+            }
+            Vary(_, variants) => variants.iter().map(|variant| Body(variant)).collect(),
+            Stop | Break | Continue | StopAllTimers | Award(..) | Zcolor(..) => Vec::new(),
         }
     }
 
@@ -108,7 +111,7 @@ impl Expr {
             | Within(a, b) => {
                 vec![Value(a), Value(b)]
             }
-            And(all) | Or(all) => all.iter().map(Value).collect(),
+            And(all) | Or(all) | Edit(_, all) => all.iter().map(Value).collect(),
         }
     }
 

@@ -50,7 +50,8 @@ impl World<'_> {
                     warnings.push(warning.hint("swap them, or end the first with `continue`"));
                 }
             } else if always_consumes(handler) {
-                let events = [Trigger::Start, Trigger::EachTurn, Trigger::Arrival];
+                let events =
+                    [Trigger::Start, Trigger::EachTurn, Trigger::TurnStart, Trigger::Arrival];
                 for trigger in handler.triggers.iter().filter(|t| !events.contains(t)) {
                     consumers.entry(*trigger).or_default().push(handler);
                 }

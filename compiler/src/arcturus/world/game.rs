@@ -11,6 +11,7 @@ pub struct Game<'a> {
     pub title: Option<&'a str>,
     pub headline: Option<&'a str>,
     pub author: Option<&'a str>,
+    pub copyright: Option<&'a str>,
     pub release: Option<u16>,
     pub serial: Option<[u8; 6]>,
     pub uuid: Option<&'a str>,
@@ -39,10 +40,15 @@ impl<'a> World<'a> {
                 _ => {}
             }
         }
-        let first_room = self.objects.ids().find(|&object| self.objects[object].syntax.is_room);
+        // Chapters come before the main file, which still has the first word here.
+        let main = self.loaded.units.last().map(|story| story.file);
+        let rooms = self.objects.iter().filter(|(_, object)| object.syntax.is_room);
+        let first_room = rooms
+            .min_by_key(|(_, room)| Some(room.syntax.owner.name.span.file) != main)
+            .map(|(id, _)| id);
         self.game.start = self.game.start.or(first_room);
         if first_room.is_none() {
-            let top = self.loaded.units.last().map(|story| Span::new(story.file, 0, 0));
+            let top = main.map(|file| Span::new(file, 0, 0));
             let fault = Diagnostic::error(game_span.or(top), "the story has no room to start in");
             self.diagnostics.push(fault.hint("declare one: `room hall`, with a `name` under it"));
         }
@@ -63,6 +69,7 @@ impl<'a> World<'a> {
             GameLine::Title(title) => self.game.title = Some(&title.text),
             GameLine::Headline(headline) => self.game.headline = Some(&headline.text),
             GameLine::Author(author) => self.game.author = Some(&author.text),
+            GameLine::Copyright(notice) => self.game.copyright = Some(&notice.text),
             GameLine::Release(release) => self.game.release = Some(*release),
             GameLine::Serial(serial) => self.game.serial = Some(*serial),
             GameLine::Uuid(uuid) => self.game.uuid = Some(uuid),

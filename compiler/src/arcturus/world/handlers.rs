@@ -13,6 +13,8 @@ pub enum Trigger {
     Other,
     Start,
     EachTurn,
+    /// `on each_turn first`.
+    TurnStart,
     /// `on enter` of a room.
     Arrival,
     /// `on go other`.
@@ -37,6 +39,12 @@ pub struct Handler<'a> {
     pub operands: [Vec<Operand>; 2],
 }
 
+/// Whether the header is `on` and just these two words.
+fn is_spelt(syntax: &ast::Handler, first: &str, second: &str) -> bool {
+    let words = syntax.actions.iter().chain(syntax.pattern.iter().flatten());
+    !syntax.after && syntax.actions.len() == 1 && words.map(|word| &word.text).eq([first, second])
+}
+
 impl<'a> World<'a> {
     pub(super) fn read_free_rules(&mut self) {
         for declaration in self.declarations() {
@@ -55,15 +63,13 @@ impl<'a> World<'a> {
         syntax: &'a ast::Handler,
         owner: Option<Owner>,
     ) -> HandlerId {
-        let dead_end = matches!(
-            (syntax.actions.as_slice(), syntax.pattern.as_slice()),
-            ([action], [group]) if action.text == "go" && group.len() == 1 && group[0].text == "other"
-        );
         let mut handler =
             Handler { syntax, owner, triggers: Vec::new(), operands: Default::default() };
         if let Some(fault) = self.players_words(syntax) {
             self.diagnostics.push(fault);
-        } else if dead_end && !syntax.after {
+        } else if is_spelt(syntax, "each_turn", "first") {
+            handler.triggers.push(Trigger::TurnStart);
+        } else if is_spelt(syntax, "go", "other") {
             handler.triggers.push(Trigger::DeadEnd);
         } else {
             handler.triggers = syntax

@@ -71,13 +71,7 @@ impl<'a> World<'a> {
                 }
                 self.members_mut(owner).grains.extend(grains);
             }
-            Member::Topic(topic) => {
-                let Name { text, span } = &topic.name;
-                if self.members(owner).topics.iter().any(|old| old.name.text == *text) {
-                    self.error(*span, format!("this person has two topics named `{text}`"));
-                }
-                self.members_mut(owner).topics.push(topic);
-            }
+            Member::Topic(topic) => self.add_topic(owner, topic),
             Member::Ambience(ambience) => {
                 if matches!(owner, Owner::Kind(_)) {
                     self.error(

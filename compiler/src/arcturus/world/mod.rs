@@ -9,6 +9,7 @@ mod members;
 mod objects;
 mod properties;
 mod symbols;
+mod topics;
 mod warnings;
 
 use std::cell::RefCell;
@@ -103,6 +104,7 @@ pub struct World<'a> {
     missing_properties: RefCell<BTreeSet<String>>,
     /// The block that each replacement replaces.
     replaced: HashMap<BlockId, BlockId>,
+    subjects: HashMap<&'a str, &'a ast::Topic>,
     tiers: HashMap<FileId, Tier>,
 }
 
@@ -130,12 +132,14 @@ impl<'a> World<'a> {
             own_properties: HashMap::new(),
             missing_properties: RefCell::default(),
             replaced: HashMap::new(),
+            subjects: HashMap::new(),
             tiers: loaded.units.iter().map(|unit| (unit.file, unit.tier)).collect(),
         };
         world.declare_names();
-        world.declare_properties();
         world.link_kinds();
+        world.declare_properties();
         world.read_grammar();
+        world.read_subjects();
         world.read_members();
         world.read_free_rules();
         world.place_objects();
@@ -206,21 +210,6 @@ impl<'a> World<'a> {
         std::iter::successors(Some(object), |&inner| self.objects[inner].parent)
             .last()
             .filter(|&outermost| self.objects[outermost].syntax.is_room)
-    }
-
-    /// The topics of an object or a kind. A kind's come first, so that each has the same index
-    /// in every instance.
-    pub fn topics(&self, owner: Owner) -> Vec<(Owner, &'a ast::Topic)> {
-        let mut topics: Vec<(Owner, &ast::Topic)> = Vec::new();
-        for level in self.levels(owner).collect::<Vec<_>>().into_iter().rev() {
-            for &topic in &self.members(level).topics {
-                match topics.iter_mut().find(|(_, old)| old.name.text == topic.name.text) {
-                    Some(inherited) => *inherited = (level, topic),
-                    None => topics.push((level, topic)),
-                }
-            }
-        }
-        topics
     }
 
     fn error(&mut self, span: Span, message: impl Into<String>) {

@@ -2,8 +2,10 @@
 
 use super::{Owner, PropertyId, PropertyType, Setting, Symbol, World};
 use crate::arcturus::loader::Tier;
+use crate::arcturus::resolve::Meaning;
 use crate::arcturus::syntax::ast::PropertyValue;
 use crate::arcturus::syntax::ast::{self, DataSort, Declaration, Expr, ExprKind, Member, Name};
+use crate::arcturus::syntax::ast::{Statement, WordRole};
 use crate::diagnostic::Diagnostic;
 use crate::ir::ObjectId;
 use crate::source::{MAX_NESTING, Span};
@@ -19,7 +21,17 @@ pub struct Property {
     pub span: Option<Span>,
     /// Declared by the library or a granule, and not `reserved`.
     pub yields: bool,
-    only_nothing: bool,
+    /// No value so far has settled the type: each is `nothing`, or is computed.
+    undecided: bool,
+    /// The first setting that is computed.
+    pub computed: Option<Span>,
+}
+
+impl Property {
+    /// Whether its type is that of what its blocks return. `ty` is then text, in the meantime.
+    pub fn is_inferred(&self) -> bool {
+        self.undecided && self.computed.is_some()
+    }
 }
 
 impl PropertyType {
@@ -32,6 +44,7 @@ impl PropertyType {
             Self::Exit => "a room or a door",
             Self::Direction => "a direction",
             Self::List => "a list",
+            Self::Table => "a table",
         }
     }
 }
@@ -42,6 +55,13 @@ impl<'a> World<'a> {
         for declaration in self.declarations() {
             if let Declaration::Properties(group) = declaration {
                 group.names.iter().for_each(|name| self.declare_property(name, group));
+            }
+        }
+        for declaration in self.declarations() {
+            if let Declaration::Words(WordRole::Direction(name), _) = declaration
+                && !self.property_ids.contains_key(&name.text)
+            {
+                self.new_property(&name.text, PropertyType::Exit, Some(name.span));
             }
         }
         self.declarations().for_each(|declaration| self.claim_properties(declaration));
@@ -81,12 +101,20 @@ impl<'a> World<'a> {
                 && let Some(id) = self.property(&syntax.name)
                 && self.properties[id].yields
                 && let Ok((ty, _)) = self.classify(syntax)
-                && self.check_type(id, ty, syntax).is_err()
+                && (self.check_type(id, ty, syntax).is_err() || self.is_no_exit(id, syntax))
             {
                 let own = self.own_property(&syntax.name, ty);
-                self.properties[own].only_nothing = ty == PropertyType::Object;
+                self.properties[own].undecided = ty == PropertyType::Object;
             }
         }
+    }
+
+    /// Whether a property such as `port` names a thing that no exit could lead to.
+    fn is_no_exit(&self, id: PropertyId, syntax: &'a ast::Property) -> bool {
+        let PropertyValue::Value(value) = &syntax.value else { return false };
+        let object = self.literal(value).name().and_then(|name| self.lookup_object(name));
+        self.properties[id].ty == PropertyType::Exit
+            && object.is_some_and(|to| !self.objects[to].syntax.is_room && !self.is_door(to))
     }
 
     fn own_property(&mut self, name: &'a Name, ty: PropertyType) -> PropertyId {
@@ -97,7 +125,14 @@ impl<'a> World<'a> {
 
     fn push_property(&mut self, name: &str, ty: PropertyType, span: Option<Span>) -> PropertyId {
         let name = name.to_owned();
-        self.properties.push(Property { name, ty, span, yields: false, only_nothing: false })
+        self.properties.push(Property {
+            name,
+            ty,
+            span,
+            yields: false,
+            undecided: false,
+            computed: None,
+        })
     }
 
     /// One of type `Exit` is a new direction.
@@ -150,6 +185,18 @@ impl<'a> World<'a> {
         (self.properties[id].ty == PropertyType::Exit).then_some(id)
     }
 
+    /// The reserved directions, and those of the others that are named outside their declarations.
+    pub fn directions_in_use(&self) -> Vec<PropertyId> {
+        let mut unused = self.directions.clone();
+        unused.retain(|&id| self.properties[id].yields);
+        for (&span, meaning) in &self.meanings {
+            if let Meaning::Direction(named) | Meaning::Property(named) = *meaning {
+                unused.retain(|&id| id != named || self.properties[id].span == Some(span));
+            }
+        }
+        self.directions.iter().copied().filter(|id| !unused.contains(id)).collect()
+    }
+
     pub fn direction_names(&self) -> impl Iterator<Item = &str> {
         self.directions.iter().map(|&id| self.properties[id].name.as_str())
     }
@@ -187,6 +234,18 @@ impl<'a> World<'a> {
         }
     }
 
+    /// The statements of a computed property, or of the block that it names.
+    pub fn computation(&self, syntax: &'a ast::Property) -> Option<&'a [Statement]> {
+        match &syntax.value {
+            PropertyValue::Computed(body) => Some(body),
+            PropertyValue::Value(value) => match self.lookup(self.literal(value).name()?)? {
+                Symbol::Block(block) => Some(&self.blocks[block].body),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
     /// The object's `name`, if that is plain text.
     pub fn printed_name(&self, object: ObjectId) -> Option<&'a str> {
         self.initial(object, self.standard("name"))?.plain_text()
@@ -207,7 +266,10 @@ impl<'a> World<'a> {
     /// A boolean constant of the language layer.
     pub fn language_flag(&self, name: &str) -> bool {
         let Some(Symbol::Data(data)) = self.library(name) else { return false };
-        matches!(&self.data[data].value, Some(Expr { kind: ExprKind::Bool(true), .. }))
+        let data = self.data[data];
+        // A rule of English spelling is no stand-in for one that a pack leaves out.
+        Some(data.name.span.file) != self.loaded.stand_in
+            && matches!(&data.value, Some(Expr { kind: ExprKind::Bool(true), .. }))
     }
 
     pub(super) fn set_property(
@@ -233,14 +295,16 @@ impl<'a> World<'a> {
             Ok(classified) => classified,
             Err(fault) => return self.diagnostics.push(fault),
         };
+        let computed = self.computation(property).map(|_| *span);
         let id = self.property(&property.name).unwrap_or_else(|| {
             let id = self.new_property(text, ty, Some(*span));
-            self.properties[id].only_nothing = ty == PropertyType::Object;
+            self.properties[id].undecided = ty == PropertyType::Object || computed.is_some();
             id
         });
         if let Err(fault) = self.check_type(id, ty, property) {
             return self.diagnostics.push(fault);
         }
+        self.properties[id].computed = self.properties[id].computed.or(computed);
         let old = self.members_mut(owner).properties.insert(id, setting);
         if let Some(Setting::Value(old)) = old.filter(|_| !may_repeat) {
             let warning =
@@ -283,6 +347,7 @@ impl<'a> World<'a> {
             ExprKind::Name(name) => match self.lookup(name) {
                 Some(Symbol::Object(_)) => PropertyType::Object,
                 Some(Symbol::Block(_)) => PropertyType::Text,
+                Some(Symbol::Data(id)) if self.data[id].table.is_some() => PropertyType::Table,
                 None if self.direction(&name.text).is_some() => PropertyType::Direction,
                 _ => {
                     let is_exit = self.direction(&property.name.text).is_some();
@@ -311,28 +376,38 @@ impl<'a> World<'a> {
             PropertyValue::Value(value) => Some(self.literal(value)),
             _ => None,
         };
-        let computed = matches!(syntax.value, PropertyValue::Computed(_))
-            || (ty == PropertyType::Text && value.is_some_and(|value| value.name().is_some()));
+        let computed = self.computation(syntax).is_some();
         let is_nothing = value.is_some_and(|value| matches!(value.kind, ExprKind::Nothing));
         // `nothing` is also no text and no direction, so it leaves the type to a later value.
         let property = &mut self.properties[id];
-        if property.only_nothing && matches!(ty, PropertyType::Text | PropertyType::Direction) {
+        let decides = match ty {
+            PropertyType::Bool | PropertyType::List => false,
+            PropertyType::Number => property.computed.is_some(),
+            PropertyType::Table => property.computed.is_none(),
+            _ => !is_nothing,
+        };
+        if property.undecided && decides {
             property.ty = ty;
         }
-        property.only_nothing &= is_nothing;
+        let was_inferred = property.is_inferred();
+        property.undecided &= is_nothing || computed;
         let Property { name, ty: wanted, span: first, .. } = &self.properties[id];
         let fits = match wanted {
-            PropertyType::Exit => computed || ty == PropertyType::Object,
+            PropertyType::Bool | PropertyType::List => !computed && ty == *wanted,
+            PropertyType::Table => is_nothing || ty == *wanted,
+            _ if computed => true,
+            PropertyType::Exit => ty == PropertyType::Object,
             PropertyType::Direction | PropertyType::Text => is_nothing || ty == *wanted,
             _ => ty == *wanted,
         };
         if fits {
             return Ok(());
         }
-        let (span, holds) = (syntax.name.span, wanted.describe());
-        let mut fault = if computed {
+        let span = syntax.name.span;
+        let holds = if was_inferred { ty.describe() } else { wanted.describe() };
+        let mut fault = if computed || was_inferred {
             Diagnostic::error(span, format!("`{name}` holds {holds}, so it cannot be computed"))
-                .hint("only text and exits can be; call a block where you need the value")
+                .hint("declare a block with one parameter, and write `x is NAME` or `NAME(x)`")
         } else if matches!(syntax.value, PropertyValue::Bare) {
             Diagnostic::error(span, format!("`{name}` needs a value: {holds}"))
         } else {

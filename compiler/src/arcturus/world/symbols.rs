@@ -326,6 +326,15 @@ impl<'a> World<'a> {
         self.entries(name).find(|entry| entry.tier == Tier::Library).map(|entry| entry.symbol)
     }
 
+    /// A block of the library, or failing that of a granule, on which a statement relies.
+    pub fn support(&self, name: &str) -> Option<BlockId> {
+        let mut entries = self.entries(name).filter(|entry| entry.tier != Tier::Story);
+        entries.find_map(|entry| match entry.symbol {
+            Symbol::Block(block) => Some(block),
+            _ => None,
+        })
+    }
+
     /// Whether a story or a granule replaces this library block.
     pub fn is_replaced(&self, name: &str) -> bool {
         self.entries(name)

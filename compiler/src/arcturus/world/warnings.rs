@@ -21,6 +21,7 @@ impl World<'_> {
             warnings.extend(self.unseen_grains(owner));
         }
         warnings.extend(self.unheard_topics());
+        warnings.extend(self.unused_subjects());
         warnings.retain(|warning| warning.span.is_some_and(|span| self.is_authored(span)));
         warnings
     }
@@ -112,7 +113,10 @@ impl World<'_> {
     }
 
     fn unheard_topics(&self) -> Option<Diagnostic> {
-        let topic = self.owners().find_map(|owner| self.members(owner).topics.first())?;
+        // Those of a book answer CONSULT.
+        let character = self.standard_kind("character").map(Owner::Kind)?;
+        let mut people = self.owners().filter(|&it| self.levels(it).any(|up| up == character));
+        let topic = people.find_map(|owner| self.members(owner).topics.first())?;
         let is_presented =
             ["talk_to", "ask_to", "tell_to"].iter().any(|seam| self.is_replaced(seam));
         (!is_presented).then(|| {

@@ -1,4 +1,9 @@
-//! Finds and parses the files of a program: the library, the granules, then the story.
+//! Finds and parses the files of a program: the library, the granules, the chapters, then the story.
+
+mod forks;
+mod rooms;
+mod selection;
+mod stand_in;
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -11,6 +16,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Files, MAX_NESTING, Sources, Span};
 
 pub const ABBREVIATIONS_FILE: &str = "abbreviations.granule";
+const ENGLISH: &str = "english";
 const MAX_ABBREVIATIONS: usize = 96;
 
 /// A later tier may replace or shadow the names of an earlier one.
@@ -35,6 +41,8 @@ pub struct Loaded {
     /// The file names of the summoned granules.
     pub granules: Vec<String>,
     pub abbreviations: Option<Vec<String>>,
+    /// The English layer, if it serves for what a language pack lacks.
+    pub stand_in: Option<FileId>,
 }
 
 impl Loaded {
@@ -69,32 +77,75 @@ enum Found {
 #[derive(Default)]
 struct Progress {
     loaded: Loaded,
-    /// The file name and the content of each granule, to tell a second summon from a second file.
-    seen: Vec<(String, Vec<u8>)>,
+    story: Option<FileId>,
+    chapters: Vec<Unit>,
+    /// The files summoned so far, to tell a second summon from a second file.
+    seen: Vec<Seen>,
+    /// The language whose `when language` groups exist.
+    assumed: String,
     language: Option<Name>,
     depth: usize,
 }
 
+struct Seen {
+    name: String,
+    bytes: Vec<u8>,
+    file: FileId,
+    /// The actions that its summons have selected, or `None` once one has asked for all.
+    selection: Option<Vec<Name>>,
+}
+
 impl Loader<'_> {
     pub fn load(&mut self, story: FileId) -> Loaded {
-        let mut progress = Progress::default();
-        let story = self.parse(story, Tier::Story);
-        self.follow_summons(&story, &mut progress);
+        let reported = self.diagnostics.len();
+        let (mut unit, mut progress) = self.load_story(story, None);
+        // A granule or a chapter has chosen the language, after some groups were settled.
+        if let Some(chosen) = progress.language.clone().filter(|it| it.text != progress.assumed) {
+            self.diagnostics.truncate(reported);
+            (unit, progress) = self.load_story(story, Some(chosen.text));
+        }
         let mut library = Vec::new();
         for &prelude in cosmos::PRELUDES {
             library.extend(self.prelude(prelude));
         }
-        match progress.language.clone() {
-            Some(language) => library.extend(self.language_pack(&language)),
-            None => library.extend(self.prelude(cosmos::ENGLISH)),
-        }
-        for unit in &library {
+        let pack = progress.language.clone().and_then(|language| self.language_pack(&language));
+        let is_foreign = pack.is_some();
+        library.extend(pack.or_else(|| self.prelude(cosmos::ENGLISH)));
+        for unit in &mut library {
             self.follow_summons(unit, &mut progress);
         }
-        let mut loaded = progress.loaded;
-        library.append(&mut loaded.units);
-        library.push(story);
+        let Progress { mut loaded, chapters, seen, language, .. } = progress;
+        for Seen { file, selection, .. } in &seen {
+            let granule = loaded.units.iter_mut().find(|unit| unit.file == *file);
+            if let Some((granule, wanted)) = granule.zip(selection.as_ref()) {
+                self.diagnostics.extend(selection::apply(granule, wanted, &library));
+            }
+        }
+        let mut later: Vec<_> = loaded.units.into_iter().chain(chapters).chain([unit]).collect();
+        if let Some(language) = language.filter(|_| is_foreign)
+            && let Some(mut english) = self.prelude(cosmos::ENGLISH)
+        {
+            self.diagnostics.extend(stand_in::reduce(&mut english, &library, &later, &language));
+            loaded.stand_in = Some(english.file);
+            library.push(english);
+        }
+        library.append(&mut later);
+        self.diagnostics.extend(rooms::mark(&mut library));
+        self.diagnostics.extend(forks::note_aged(self.sources, &library));
         Loaded { units: library, ..loaded }
+    }
+
+    /// The main file and all that it summons.
+    fn load_story(&mut self, story: FileId, language: Option<String>) -> (Unit, Progress) {
+        let mut unit = self.parse(story, Tier::Story);
+        let summoned = unit.declarations.iter().find_map(|declaration| match declaration {
+            Declaration::Summon(Summon { form: SummonForm::Language, name, .. }) => Some(name),
+            _ => None,
+        });
+        let assumed = language.unwrap_or_else(|| summoned.map_or(ENGLISH, |it| &it.text).into());
+        let mut progress = Progress { assumed, story: Some(story), ..Progress::default() };
+        self.follow_summons(&mut unit, &mut progress);
+        (unit, progress)
     }
 
     fn parse(&mut self, file: FileId, tier: Tier) -> Unit {
@@ -149,7 +200,7 @@ impl Loader<'_> {
         }
         if bundled.name == cosmos::SUPPLIED.name
             && let Some(Found::File(path, bytes)) = fork.take()
-            && bytes != bundled.text.as_bytes()
+            && !bytes.ends_with(bundled.text.as_bytes())
         {
             let message = format!("{} is ignored: it describes the compiler", path.display());
             self.diagnostics.push(Diagnostic::note(None, message));
@@ -161,8 +212,8 @@ impl Loader<'_> {
     fn language_pack(&mut self, language: &Name) -> Option<Unit> {
         let name = format!("{}.granule", language.text);
         let Some(found) = self.search(&name, language.span) else {
-            if language.text == "english" {
-                return self.prelude(cosmos::ENGLISH);
+            if language.text == ENGLISH {
+                return None;
             }
             let message = format!("there is no language pack `{}`", language.text);
             let hint = format!("use \"german\" or \"spanish\", or put {name} beside the story");
@@ -178,7 +229,17 @@ impl Loader<'_> {
         Some(unit)
     }
 
-    fn follow_summons(&mut self, unit: &Unit, progress: &mut Progress) {
+    /// Also settles the unit's `when language` groups, which may hold summons.
+    fn follow_summons(&mut self, unit: &mut Unit, progress: &mut Progress) {
+        for declaration in std::mem::take(&mut unit.declarations) {
+            match declaration {
+                Declaration::Translation(language, body) if language.text == progress.assumed => {
+                    unit.declarations.extend(body);
+                }
+                Declaration::Translation(..) => {}
+                other => unit.declarations.push(other),
+            }
+        }
         for declaration in &unit.declarations {
             if let Declaration::Summon(summon) = declaration
                 && let Err(fault) = self.summon(summon, progress)
@@ -199,24 +260,33 @@ impl Loader<'_> {
                 Diagnostic::error(*span, format!("a story has one language, not also `{text}`"));
             return Err(fault.related(first.span, "the first is summoned here"));
         }
-        let found = self.find(summon)?;
-        let identity = match &found {
+        let found =
+            if summon.is_chapter() { self.find_chapter(summon)? } else { self.find(summon)? };
+        let (name, bytes) = match &found {
             Found::Bundled(file) => (file.name.to_owned(), file.text.as_bytes().to_vec()),
             Found::File(path, bytes) => {
                 (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), bytes.clone())
             }
         };
-        if progress.seen.contains(&identity) {
+        let selection = Some(summon.selection.clone()).filter(|actions| !actions.is_empty());
+        let is_same = |seen: &&mut Seen| seen.name == name && seen.bytes == bytes;
+        if let Some(seen) = progress.seen.iter_mut().find(is_same) {
+            seen.selection =
+                seen.selection.take().zip(selection).map(|(old, new)| [old, new].concat());
             return Ok(());
         }
-        let name = identity.0.clone();
-        progress.seen.push(identity);
         check_presentations(&name, &progress.loaded.granules, *span)?;
         let Some(file) = self.add(&found) else { return Ok(()) };
+        progress.seen.push(Seen { name: name.clone(), bytes, file, selection });
+        let text_of = |file: FileId| &self.sources.files[file].text;
+        if progress.story.is_some_and(|story| text_of(story) == text_of(file)) {
+            return Ok(());
+        }
         if name == ABBREVIATIONS_FILE {
             return self.abbreviations(file, &mut progress.loaded);
         }
-        let unit = self.parse(file, Tier::Granule);
+        let tier = if summon.is_chapter() { Tier::Story } else { Tier::Granule };
+        let mut unit = self.parse(file, tier);
         if is_language_pack(&unit) {
             let stem = name.trim_end_matches(".granule");
             let fault = Diagnostic::error(*span, format!("`{stem}` is a language pack"));
@@ -228,12 +298,30 @@ impl Loader<'_> {
                 format!("summons nest more than {MAX_NESTING} deep"),
             ));
         }
-        progress.loaded.granules.push(name);
+        progress.loaded.granules.extend((tier == Tier::Granule).then_some(name));
         progress.depth += 1;
-        self.follow_summons(&unit, progress);
+        self.follow_summons(&mut unit, progress);
         progress.depth -= 1;
-        progress.loaded.units.push(unit);
+        match tier {
+            Tier::Story => progress.chapters.push(unit),
+            _ => progress.loaded.units.push(unit),
+        }
         Ok(())
+    }
+
+    fn find_chapter(&mut self, summon: &Summon) -> Result<Found, Diagnostic> {
+        let Name { text, span } = &summon.name;
+        let beside_summoner = self.sources.files[span.file].path.with_file_name(text);
+        let mut paths = vec![self.story_folder.join(text), beside_summoner];
+        match summon.form {
+            SummonForm::Path => paths.push(text.into()),
+            _ => paths.extend(self.in_library_folders(text)),
+        }
+        paths.dedup();
+        self.first_of(paths, Some(*span)).ok_or_else(|| {
+            Diagnostic::error(*span, format!("cannot find the chapter {text}"))
+                .hint("put it beside the story, or write its path in double quotes")
+        })
     }
 
     fn find(&mut self, summon: &Summon) -> Result<Found, Diagnostic> {
@@ -312,4 +400,20 @@ fn not_found(name: &Name, form: SummonForm) -> Diagnostic {
             .hint("put it beside the story, or name its folder with -L")
             .suggest(stem, features()),
     }
+}
+
+/// The paths of the chapters that a source file summons, as they are written.
+pub fn chapters(source: &[u8]) -> Vec<String> {
+    let mut sources = Sources::default();
+    let Ok(file) = sources.add(Path::new(""), source) else { return Vec::new() };
+    let mut pending = parse(&sources, file, false, &mut Vec::new());
+    let mut chapters = Vec::new();
+    while let Some(declaration) = pending.pop() {
+        match declaration {
+            Declaration::Summon(summon) if summon.is_chapter() => chapters.push(summon.name.text),
+            Declaration::Translation(_, body) => pending.extend(body),
+            _ => {}
+        }
+    }
+    chapters
 }
