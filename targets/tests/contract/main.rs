@@ -1,4 +1,5 @@
 //! What every machine and medium must do, played on its simulator.
 
 mod cases;
+mod cover;
 mod foreign;
