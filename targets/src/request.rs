@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use arcc_imgconv::{Cover, Dither};
 use arcc_story_analysis::Profile;
 use arcc_zmachine::info::StoryInfo;
 
@@ -15,8 +14,6 @@ pub struct Request<'a> {
     /// Present when our compiler made the story.
     pub info: Option<&'a StoryInfo>,
     pub pictures: Option<&'a Pictures>,
-    /// Shown while a disk or a tape loads.
-    pub cover: Option<(&'a Cover, Dither)>,
     /// From the story's walks. It chooses what is translated to native code or kept in RAM.
     pub profile: Option<&'a Profile>,
     /// Makes random numbers repeat, as in the reference interpreter with the same seed.
@@ -32,7 +29,6 @@ impl<'a> Request<'a> {
             title,
             info: None,
             pictures: None,
-            cover: None,
             profile: None,
             seed: None,
             force_paging: false,

@@ -58,7 +58,7 @@ test("styles and colours show, and ink stays readable in both themes", async (t)
   const yellow = async () => (await styleOf(page, "yellow")).color;
   assert.equal(await yellow(), "rgb(110, 110, 0)");
   await page.emulateMedia({ colorScheme: "dark" });
-  await page.waitForSelector("[data-theme=dark]", { state: "attached" });
+  await page.waitForSelector("[data-theme=dark]");
   assert.equal(await yellow(), "rgb(238, 238, 0)");
   await page.click("#switch-theme");
   await web.type(page, "paint");

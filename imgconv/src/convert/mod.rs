@@ -1,7 +1,7 @@
 //! One solver for every machine. A machine is its colours, its dots, its cells and a `Style`.
 //!
 //! ```text
-//! flat     give each flat area a solid colour, of its own hue
+//! flat     give each flat area a solid colour
 //! scene    read what each dot should look like
 //! shadows  make dark parts drawable
 //! mix      price every pair of inks, alone or in a pattern, for every tone
@@ -15,7 +15,6 @@ mod cluster;
 mod colour;
 mod flat;
 mod grid;
-mod hue;
 mod mix;
 mod mono;
 mod palette;
@@ -29,7 +28,6 @@ use std::collections::BTreeMap;
 
 use colour::Lab;
 use grid::Grid;
-use image::RgbImage;
 use palette::Palette;
 pub use style::Dither;
 use style::Style;
@@ -48,27 +46,16 @@ pub fn convert(master: &Master, target: Target, id: u16, dither: Dither) -> Slot
     let pixels = Grid::from_fn(columns.len(), mode.height(), |x, y| {
         master.picture().get_pixel((columns.start + x) as u32, y as u32).0
     });
-    Slot::assemble(target, mode, id, sections(&pixels, target, dither))
-}
-
-/// The same for a picture of any number of text rows that is as wide as the machine shows.
-pub(crate) fn convert_screen(picture: &RgbImage, target: Target, dither: Dither) -> Vec<Vec<u8>> {
-    let (width, height) = (picture.width() as usize, picture.height() as usize);
-    let pixels = Grid::from_fn(width, height, |x, y| picture.get_pixel(x as u32, y as u32).0);
-    sections(&pixels, target, dither)
-}
-
-fn sections(pixels: &Grid<[u8; 3]>, target: Target, dither: Dither) -> Vec<Vec<u8>> {
     // The Apple is planned in pixels of four dots, each of which can have any colour.
     let width = if target == Target::Ap2 { 140 } else { target.machine().dots };
     let free = if target == Target::Agn { 64 } else { layout::entries(target) };
     let cells =
         Cells::of(target).unwrap_or(Cells { width, height: pixels.height, free, shared: 0 });
 
-    let encode = |dots: Dots| layout::encode(target, pixels.height, &dots);
+    let encode = |dots: Dots| layout::encode(target, mode, &dots);
     let solve = |free| {
         encode(solve::solve(
-            pixels,
+            &pixels,
             target,
             width,
             Cells { free, ..cells },
@@ -76,12 +63,13 @@ fn sections(pixels: &Grid<[u8; 3]>, target: Target, dither: Dither) -> Vec<Vec<u
         ))
     };
     let tolerance = if dither == Dither::High { 0.0 } else { SAME_COLOUR };
-    copy(pixels, target, tolerance)
+    let sections = copy(&pixels, target, tolerance)
         .and_then(encode)
         .or_else(|| solve(cells.free))
         // A full palette with no colour light enough for text must give up an entry.
         .or_else(|| solve(cells.free - 1))
-        .expect("the solver keeps within the cells, and one entry is left for the text")
+        .expect("the solver keeps within the cells, and one entry is left for the text");
+    Slot::assemble(target, mode, id, sections)
 }
 
 /// The master dot for dot, if each of its colours is within `tolerance` of its own machine colour.

@@ -2,7 +2,6 @@ mod art;
 mod converting;
 mod gallery;
 mod golden;
-mod hues;
 mod masters;
 mod packs;
 #[path = "../../examples/picture_scores/score.rs"]

@@ -1,7 +1,6 @@
 //! The Atari 800XL and 130XE, on disk, on tape and as a program file.
 
 mod boot;
-mod cover;
 mod disk;
 mod layer;
 mod resident;

@@ -2,7 +2,6 @@
 
 mod boot;
 mod cartridge;
-mod cover;
 mod disk;
 pub(crate) mod layer;
 mod resident;

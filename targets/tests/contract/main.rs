@@ -1,5 +1,4 @@
 //! What every machine and medium must do, played on its simulator.
 
 mod cases;
-mod cover;
 mod foreign;

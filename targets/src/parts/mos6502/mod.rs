@@ -50,8 +50,14 @@ impl Fitted {
 
     /// What `segments.s` unpacks.
     pub fn packed_image(&self) -> Vec<u8> {
-        let segments = self.interpreter.segments.iter();
-        pack_segments(segments.map(|segment| (segment.address, &segment.bytes[..])))
+        let mut image = vec![IMAGE_VERSION];
+        for segment in self.interpreter.segments.iter().filter(|segment| !segment.bytes.is_empty())
+        {
+            image.extend(segment.address.to_be_bytes());
+            image.extend(zx0::pack(&segment.bytes, zx0::MAX_WINDOW));
+        }
+        image.push(0);
+        image
     }
 
     pub fn core(&self, job: &Job) -> Core {
@@ -97,15 +103,4 @@ pub fn not_resident(job: &Job, over: usize) -> Error {
         available: needed.saturating_sub(over),
         advice: "a disk would hold it".into(),
     }
-}
-
-/// Bytes by their addresses, as `segments.s` reads them.
-pub fn pack_segments<'a>(segments: impl IntoIterator<Item = (u16, &'a [u8])>) -> Vec<u8> {
-    let mut image = vec![IMAGE_VERSION];
-    for (address, bytes) in segments.into_iter().filter(|(_, bytes)| !bytes.is_empty()) {
-        image.extend(address.to_be_bytes());
-        image.extend(zx0::pack(bytes, zx0::MAX_WINDOW));
-    }
-    image.push(0);
-    image
 }
