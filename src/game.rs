@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use arcc_imgconv::{Dither, Mode};
 use arcc_story_analysis::{Analysis, Profile};
 use arcc_targets::{Machine, Medium, Release, Request};
-use arcc_workbench::Walk;
+use arcc_workbench::{Walk, walk};
+use arcc_zmachine::Options;
 use arcc_zmachine::info::StoryInfo;
 use arcc_zmachine::opcode::Op;
 use arcc_zmachine::story::Story;
@@ -162,6 +163,18 @@ impl Game {
             .try_for_each(|(path, image)| writer.check(path, &image.bytes, Kind::Image))?;
         outputs.clone().try_for_each(|(path, image)| files::write(path, &image.bytes))?;
         Ok(paths)
+    }
+
+    /// How its walks are played. What a finished story does wrong is past mending, and its words
+    /// may be spelled as on an 8-bit keyboard.
+    pub fn walk_options(&self) -> Result<Options, Failure> {
+        if self.info.is_some() {
+            return Ok(walk::options());
+        }
+        let analysis =
+            Analysis::new(&self.story, None).map_err(|error| in_file(&self.path, error))?;
+        let respellings = analysis.wording().keys.respellings[..].into();
+        Ok(Options { strict: false, respellings, ..walk::options() })
     }
 
     /// Fails if the source names a picture for which `has_file` is false.

@@ -1,6 +1,6 @@
 //! The constants that fit the assembly source to a story and a machine.
 
-use arcc_assembler::Symbols;
+use arcc_assembler::{Symbols, symbols};
 use arcc_zmachine::dictionary::Dictionary;
 use arcc_zmachine::header::at;
 use arcc_zmachine::instruction::Instruction;
@@ -12,12 +12,16 @@ use crate::tables;
 
 /// Three rows of the screen, which is more than most stories' buffers hold.
 const LINE_BYTES: u32 = 120;
+/// The line and what else `editor.s` keeps of one read.
+const READING_BYTES: u32 = LINE_BYTES + 12;
 
 pub(crate) fn all(plan: &Plan) -> Symbols {
     let numbers = [memory(plan), objects(plan), text(plan), screen(plan)].concat();
     let switches = switches(plan).into_iter().map(|(name, on)| (name, u32::from(on)));
     let own = numbers.into_iter().chain(switches).map(|(name, value)| (name.into(), value as i32));
-    own.chain(plan.machine.constants.clone()).collect()
+    own.chain(symbols(plan.analysis.wording_constants()))
+        .chain(plan.machine.constants.clone())
+        .collect()
 }
 
 fn switches(plan: &Plan) -> Vec<(&'static str, bool)> {
@@ -77,6 +81,7 @@ fn stack_slots(plan: &Plan) -> u32 {
 fn memory(plan: &Plan) -> Vec<(&'static str, u32)> {
     let (story, header) = (plan.analysis.story, &plan.analysis.header);
     let last_dynamic = plan.dynamic_pages() - 1;
+    let (extension, extension_fields) = tables::extension(plan);
     let globals = u32::from(header.globals);
     let globals_end = globals + 2 * plan.changing_globals().len() as u32;
     let summed_by_fitter = &story[..story.len().min((plan.dynamic_pages() * PAGE) as usize)];
@@ -103,6 +108,8 @@ fn memory(plan: &Plan) -> Vec<(&'static str, u32)> {
         ("SEED", plan.options.seed.unwrap_or(1).max(1).into()),
         ("MARK_BYTES", tables::SAVE_MARK.len() as u32),
         ("IDENTITY_BYTES", tables::save_identity(plan).len() as u32),
+        ("EXTENSION_ADDRESS", extension),
+        ("EXTENSION_BYTES", extension_fields.len() as u32),
         ("FIRST_FLAGS2", story[at::FLAGS2 + 1].into()),
         // From version 5: no graphics font, mouse or sampled sound, and perhaps no undo.
         (
@@ -128,6 +135,7 @@ fn objects(plan: &Plan) -> Vec<(&'static str, u32)> {
         ("OBJECTS_ADDRESS", first),
         ("OBJECT_BYTES", entry_bytes),
         ("OBJECT_SLOTS", (count + 1).min(255)),
+        ("OBJECT_HIGH_LIMIT", plan.analysis.object_high_limit() as u32),
         ("PARENT", parent),
         ("LINK_BYTES", link),
         ("PROPERTY_MASK", mask),
@@ -146,6 +154,7 @@ fn text(plan: &Plan) -> Vec<(&'static str, u32)> {
         // A story's other dictionaries may have more separators than its main one.
         ("SEPARATOR_SLOTS", separators.max(16)),
         ("LINE_BYTES", LINE_BYTES),
+        ("READING_BYTES", READING_BYTES),
         ("GLYPH_COUNT", tables::glyphs(plan).len() as u32),
         ("UNICODE_COUNT", tables::unicode(plan).len() as u32),
     ]

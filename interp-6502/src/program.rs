@@ -80,6 +80,7 @@ fn prepare(plan: &Plan, pages: &Pages) -> Result<Program, FitError> {
         "input.s",
         "dictionary.s",
         "encode.s",
+        "respell.s",
         "undo.s",
         "save.s",
         "start.s"
@@ -96,6 +97,9 @@ fn prepare(plan: &Plan, pages: &Pages) -> Result<Program, FitError> {
     sources.extend(plan.native.iter().flat_map(|native| native.sources.clone()));
     sources.extend(tables::all(plan));
     sources.extend(plan.expansions.then(|| expansions::source(plan)));
+    let translated =
+        |source: Source| Source { text: plan.analysis.translate(source.text), ..source };
+    let sources: Vec<_> = sources.into_iter().map(translated).collect();
     Ok(Program::new(Cpu::Mos6502, &sources, &constants::all(plan), &["machine_start"])?)
 }
 

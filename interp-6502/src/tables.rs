@@ -5,6 +5,7 @@ use std::fmt::Write;
 use arcc_assembler::Source;
 use arcc_story_analysis::look_alike;
 use arcc_zmachine::header::at;
+use arcc_zmachine::machine::{extension_fields, interpreter_number};
 use arcc_zmachine::zscii::FIRST_EXTRA;
 
 use crate::plan::Plan;
@@ -22,7 +23,15 @@ pub(crate) fn all(plan: &Plan) -> Vec<Source> {
     let (code_points, codes): (Vec<_>, Vec<_>) = unicode(plan).into_iter().unzip();
     let low = |words: &[u16]| words.iter().map(|word| word.to_le_bytes()[0]).collect::<Vec<_>>();
     let high = |words: &[u16]| words.iter().map(|word| word.to_le_bytes()[1]).collect::<Vec<_>>();
+    let keys = &plan.analysis.wording().keys;
+    let rules = keys.rule_table();
+    let rule_parts = |part: usize| rules.iter().rev().map(|rule| rule[part]).collect::<Vec<_>>();
     vec![
+        Source::bytes("rule_keys", &rule_parts(0)),
+        Source::bytes("rule_befores", &rule_parts(1)),
+        Source::bytes("rule_letters", &rule_parts(2)),
+        Source::bytes("respellings", &keys.respelling_table()),
+        Source::bytes("extension_fields", &extension(plan).1),
         Source::bytes("plain_glyphs", &plain_glyphs(plan)),
         Source::bytes("letter_glyphs", &letter_glyphs(plan)),
         Source::bytes("glyphs", &glyphs(plan)),
@@ -101,6 +110,11 @@ pub(crate) fn unicode(plan: &Plan) -> Vec<(u16, u8)> {
     entries
 }
 
+pub(crate) fn extension(plan: &Plan) -> (u32, Vec<u8>) {
+    let screen = &plan.machine.screen;
+    extension_fields(plan.analysis.story, &plan.analysis.header, [screen.ink, screen.paper])
+}
+
 /// See `set_header`.
 fn header_fields(plan: &Plan) -> Vec<u8> {
     let (screen, header) = (&plan.machine.screen, &plan.analysis.header);
@@ -112,7 +126,7 @@ fn header_fields(plan: &Plan) -> Vec<u8> {
         let extras = u8::from(screen.palette.is_some()) | u8::from(plan.machine.pictures) << 1;
         // Timed input and fixed pitch.
         fields.push((at::FLAGS1, vec![0x90 | if plan.version() >= 5 { extras } else { 0 }]));
-        let number = plan.machine.interpreter_number;
+        let number = interpreter_number(plan.analysis.story, plan.machine.interpreter_number);
         fields.push((at::INTERPRETER, vec![number, b'A', screen.rows, screen.columns]));
     }
     if plan.version() >= 5 {

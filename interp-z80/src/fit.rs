@@ -84,6 +84,8 @@ pub fn fit(
         ("PACKED_DYNAMIC", packed_dynamic),
         ("APPENDIX", appendix),
     ]));
+    constants.extend(portable::header_constants(analysis, machine));
+    constants.extend(symbols(analysis.wording_constants()));
     constants.extend(machine.constants.clone());
     let sources = sources(analysis, machine, volume_pages, &pictures);
     let program = Program::new(Cpu::Z80, &sources, &constants, &["machine_start"])?;
@@ -116,7 +118,7 @@ fn sources(
     pictures: &[(u16, usize)],
 ) -> Vec<Source> {
     let zeros = |label, size| Source::bytes(label, &vec![0; size]);
-    let mut slow = [portable::slow_sources(), machine.slow.clone()].concat();
+    let mut slow = [portable::slow_sources(analysis, machine), machine.slow.clone()].concat();
     let mut fast = machine.first.clone();
     fast.extend(portable::fast_sources(analysis, !pictures.is_empty(), volume_pages));
     fast.extend(machine.fast.iter().cloned().chain([picture_directory(pictures)]));
@@ -133,7 +135,10 @@ fn sources(
         if machine.side.is_empty() { (Vec::new(), [fast, slow].concat()) } else { (slow, fast) };
     let middle = "@redefn SLOW_END, @here\n@assert SLOW_END <= FAST_START\n@org FAST_START\n";
     let [middle, end] = [middle, "@redefn FAST_END, @here\n"].map(|text| Source::new("fit", text));
-    [vec![portable::macros()], side, vec![middle], main, vec![end]].concat()
+    let all = [vec![portable::macros()], side, vec![middle], main, vec![end]].concat();
+    all.into_iter()
+        .map(|source| Source { text: analysis.translate(source.text), ..source })
+        .collect()
 }
 
 fn picture_directory(pictures: &[(u16, usize)]) -> Source {

@@ -27,6 +27,11 @@ pub struct Machine {
     pub columns: u8,
     /// The text rows, below any picture band.
     pub rows: u8,
+    /// The default colours, by the Standard's numbers.
+    pub ink: u8,
+    pub paper: u8,
+    /// The machine's number in the Standard, section 11.1.3.
+    pub interpreter_number: u8,
     /// By id, in whatever form `picture_draw` reads. They follow the story in the volume.
     pub pictures: BTreeMap<u16, Vec<u8>>,
     /// More of the volume, at `APPENDIX`, which is needed only at the start.

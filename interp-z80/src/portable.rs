@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use arcc_assembler::{Source, Symbols, symbols};
 use arcc_story_analysis::{Analysis, look_alike};
 use arcc_zmachine::header;
+use arcc_zmachine::machine::{extension_fields, interpreter_number};
 
-use crate::dispatch;
+use crate::{Machine, dispatch};
 
 /// Typography that `print_unicode` shows by a look-alike, even where the story computes it.
 const TYPOGRAPHY: &str = "‘’“”–—…";
@@ -18,6 +19,7 @@ pub(crate) fn macros() -> Source {
 /// The code that runs all the time, for the machine's fastest memory, and the tables that grow
 /// with the story. `page_table` is left empty.
 pub(crate) fn fast_sources(analysis: &Analysis, has_pictures: bool, pages: usize) -> Vec<Source> {
+    let keys = &analysis.wording().keys;
     let [table, stubs] = dispatch::sources(analysis, has_pictures);
     vec![
         alphabets(analysis),
@@ -37,12 +39,15 @@ pub(crate) fn fast_sources(analysis: &Analysis, has_pictures: bool, pages: usize
         asm!("core/queue"),
         asm!("core/copy"),
         unicode_table(analysis),
+        Source::bytes("key_rules", keys.rule_table().as_flattened()),
+        Source::bytes("respellings", &keys.respelling_table()),
     ]
 }
 
 /// The code that runs a few times in a turn, or less.
-pub(crate) fn slow_sources() -> Vec<Source> {
+pub(crate) fn slow_sources(analysis: &Analysis, machine: &Machine) -> Vec<Source> {
     vec![
+        Source::bytes("extension_fields", &extension(analysis, machine).1),
         asm!("core/start"),
         asm!("core/streams"),
         asm!("core/windows"),
@@ -52,10 +57,30 @@ pub(crate) fn slow_sources() -> Vec<Source> {
         asm!("core/input"),
         asm!("core/editor"),
         asm!("core/tokenise"),
+        asm!("core/respell"),
         asm!("core/dictionary"),
         asm!("core/state"),
         asm!("core/unpack"),
     ]
+}
+
+fn extension(analysis: &Analysis, machine: &Machine) -> (u32, Vec<u8>) {
+    extension_fields(analysis.story, &analysis.header, [machine.ink, machine.paper])
+}
+
+/// What the story is told of the machine.
+pub(crate) fn header_constants(analysis: &Analysis, machine: &Machine) -> Symbols {
+    let (address, fields) = extension(analysis, machine);
+    symbols([
+        (
+            "INTERPRETER_NUMBER",
+            interpreter_number(analysis.story, machine.interpreter_number).into(),
+        ),
+        ("DEFAULT_FOREGROUND", machine.ink.into()),
+        ("DEFAULT_BACKGROUND", machine.paper.into()),
+        ("EXTENSION_ADDRESS", address as usize),
+        ("EXTENSION_BYTES", fields.len()),
+    ])
 }
 
 /// The constants that the story alone decides.
@@ -79,6 +104,8 @@ pub(crate) fn story_constants(analysis: &Analysis) -> Symbols {
         ("CHECKSUM", header.checksum.into()),
         ("DYNAMIC_SIZE", dynamic.len()),
         ("DYNAMIC_SUM", header::checksum(dynamic).into()),
+        ("FOREIGN", (!analysis.is_complete()).into()),
+        ("OBJECT_HIGH_LIMIT", analysis.object_high_limit()),
         ("STORY_SIZE", analysis.story.len()),
     ])
 }

@@ -39,6 +39,13 @@ impl Screen {
         rows
     }
 
+    /// Every row of the scrolling window.
+    pub(crate) fn page(&self) -> Vec<String> {
+        let mut rows: Vec<_> = self.window().into_iter().map(String::from).collect();
+        rows.resize(self.rows.len().saturating_sub(self.window_top), String::new());
+        rows
+    }
+
     /// The text that has appeared since `earlier`.
     pub(crate) fn since(&self, earlier: &Screen) -> String {
         let (old, new) = (earlier.window(), self.window());

@@ -16,6 +16,8 @@ pub enum Stop {
 pub struct Reply {
     /// The new text of the scrolling window, wrapped as on the screen, with the next prompt.
     pub text: String,
+    /// Every row of that window at each `[MORE]`, without it, and at the end.
+    pub pages: Vec<Vec<String>>,
     /// From the last key, or from power-on, to the next wait that is not a `[MORE]`.
     pub cycles: u64,
     pub ended: bool,
@@ -67,13 +69,14 @@ fn read_reply<S>(machine: &mut S, mut before: Screen, start: u64) -> Result<Repl
 where
     S: Simulator + ?Sized,
 {
-    let mut text = String::new();
+    let (mut text, mut pages) = (String::new(), Vec::new());
     for _ in 0..MOST_PAGES {
         let ended = machine.run()? == Stop::Ended;
         let screen = machine.screen();
         text += &screen.since(&before);
+        pages.push(screen.page());
         if ended || !screen.asks_for_more() {
-            return Ok(Reply { text, cycles: machine.cycles() - start, ended });
+            return Ok(Reply { text, pages, cycles: machine.cycles() - start, ended });
         }
         machine.press(' ')?;
         before = screen;

@@ -4,9 +4,9 @@ use std::io::{self, BufRead, IsTerminal};
 use std::path::Path;
 
 use arcc_workbench::Walk;
-use arcc_workbench::walk::{Recorder, options};
+use arcc_workbench::walk::Recorder;
 use arcc_zmachine::teletype::Teletype;
-use arcc_zmachine::{End, Reply, Story};
+use arcc_zmachine::{End, Options, Reply, Story};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{count, show};
@@ -14,8 +14,9 @@ use crate::failure::Failure;
 use crate::{files, walks};
 
 /// A walk that exists is replayed, and what is typed is added to it.
-pub fn record(story: &Story, path: &Path) -> Result<(), Failure> {
-    let mut recorder = Recorder::new(story);
+pub fn record(story: &Story, options: Options, path: &Path) -> Result<(), Failure> {
+    let mut teletype = Teletype::new(options.columns);
+    let mut recorder = Recorder::new(story, options);
     let (opening, mut reply) = recorder.step(None);
     let mut text = Walk { steps: vec![opening] }.to_string();
     if path.exists() {
@@ -35,7 +36,6 @@ pub fn record(story: &Story, path: &Path) -> Result<(), Failure> {
         "Recording to {}. Quit the game, or press Ctrl-D, to stop.\n",
         path.display()
     ));
-    let mut teletype = Teletype::new(options().columns);
     let echo = !io::stdin().is_terminal();
     let mut lines = io::stdin().lock().lines();
     let mut recorded = 0;

@@ -4,8 +4,7 @@ use arcc_targets::{Machine, Medium, Release};
 use arcc_workbench::Walk;
 use arcc_workbench::walk::machine::{Answer, Comparison, Input};
 use arcc_workbench::walk::options;
-use arcc_zmachine::machine::Gallery;
-use arcc_zmachine::{Options, Story};
+use arcc_zmachine::Story;
 
 use crate::failure::Failure;
 use crate::game::{Choices, Game};
@@ -14,7 +13,6 @@ pub struct Simulation {
     machine: &'static Machine,
     medium: &'static Medium,
     release: Release,
-    has_pictures: bool,
 }
 
 impl Simulation {
@@ -25,31 +23,27 @@ impl Simulation {
     ) -> Result<Self, Failure> {
         let choices = Choices { seed: Some(options().seed), ..Choices::default() };
         let release = game.release(machine, medium, choices)?;
-        Ok(Self { machine, medium, release, has_pictures: !game.pictures.gallery.is_empty() })
+        Ok(Self { machine, medium, release })
     }
 
     pub fn play(&self, story: &Story, walk: &Walk) -> Result<Comparison, Failure> {
         let power_on = || self.release.power_on();
         let mut simulator = power_on().map_err(|fault| Failure::Input(fault.to_string()))?;
-        let options = Options {
-            columns: self.release.columns,
-            rows: self.release.rows,
-            undo_levels: self.release.symbols.get("UNDO_LEVELS").map_or(1, |&levels| levels.into()),
-            pictures: self.has_pictures.then(|| Gallery::new(|_| true)),
-            ..options()
-        };
-        Ok(walk.compare(story, options, |input| {
+        Ok(walk.compare(story, self.release.reference.clone(), |input| {
             let reply = match input {
                 Input::PowerOn => power_on().and_then(|fresh| {
                     simulator = fresh;
                     simulator.start()
                 }),
-                Input::Line(line) => simulator.type_line(line),
+                Input::Line(line) => {
+                    let keys = self.release.keys.for_line(line);
+                    simulator.type_line(&keys.map_err(|letter| format!("no keys give {letter}"))?)
+                }
                 Input::Key(key) => simulator.type_key(key),
             };
             let reply = reply.map_err(|fault| fault.to_string())?;
             let seconds = reply.cycles as f64 / simulator.cycles_per_second() as f64;
-            Ok(Answer { text: reply.text, seconds })
+            Ok(Answer { pages: reply.pages, text: reply.text, seconds })
         }))
     }
 

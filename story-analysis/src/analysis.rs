@@ -1,6 +1,7 @@
 //! The facts about one story that an interpreter can be fitted to.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
 use arcc_zmachine::fault::FaultKind;
 use arcc_zmachine::header::{Header, HeaderError};
@@ -10,6 +11,7 @@ use arcc_zmachine::objects::Objects;
 use arcc_zmachine::opcode::Op;
 use arcc_zmachine::text::Codec;
 
+use crate::Wording;
 use crate::routines::{self, Routine};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -31,6 +33,7 @@ pub struct Analysis<'a> {
     pub routines: BTreeMap<u32, Routine>,
     /// Every operation in the story, where its compiler vouches that `routines` is all its code.
     operations: Option<BTreeSet<Op>>,
+    pub(crate) wording: OnceLock<Wording>,
 }
 
 impl<'a> Analysis<'a> {
@@ -59,7 +62,7 @@ impl<'a> Analysis<'a> {
                 .collect()
         });
         let routines = listed.unwrap_or_else(|| routines::discover(story, &header));
-        Ok(Self { story, header, codec, info, routines, operations })
+        Ok(Self { story, header, codec, info, routines, operations, wording: OnceLock::new() })
     }
 
     /// Whether `routines` holds all the code that can ever run.
@@ -75,6 +78,11 @@ impl<'a> Analysis<'a> {
 
     pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
         self.routines.values().flat_map(|routine| &routine.instructions)
+    }
+
+    /// A number whose high byte is at least this is no object's.
+    pub fn object_high_limit(&self) -> usize {
+        usize::from(Objects::new(self.story, &self.header).most(&self.header) >> 8) + 1
     }
 
     /// The end of dynamic memory or of the last property table, whichever is higher. An interpreter

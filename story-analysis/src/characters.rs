@@ -5,39 +5,39 @@ use std::collections::BTreeMap;
 use arcc_zmachine::dictionary::Dictionary;
 use arcc_zmachine::objects::Objects;
 use arcc_zmachine::opcode::Op;
-use unicode_normalization::char::decompose_compatible;
 
 use crate::Analysis;
 
-impl Analysis<'_> {
-    /// The characters beyond ASCII among [`all_characters`](Self::all_characters).
-    pub fn characters(&self) -> Vec<char> {
-        self.all_characters().into_iter().filter(|character| !character.is_ascii()).collect()
-    }
+pub(crate) struct Text {
+    /// All its strings, one after another.
+    pub prose: String,
+    /// Those of its text and tables, the commonest first.
+    pub characters: Vec<char>,
+}
 
-    /// The characters in the story's text and tables, the commonest first. One that the story
-    /// computes can be missing, so every other needs its [`look_alike`].
-    pub fn all_characters(&self) -> Vec<char> {
+impl Analysis<'_> {
+    pub(crate) fn text(&self) -> Text {
         let mut codes = Vec::new();
         for address in self.string_addresses() {
             // What does not decode is no text, and so prints nothing.
             let _ = self.codec.decode(self.story, address, &mut codes);
+            codes.push(b' '.into());
         }
         codes.extend(self.constants_of(Op::PrintChar));
         let charset = &self.codec.charset;
-        let printed = codes.into_iter().filter_map(|code| charset.to_char(code));
+        let prose: String = codes.into_iter().filter_map(|code| charset.to_char(code)).collect();
         let unicode =
             self.constants_of(Op::PrintUnicode).filter_map(|code| char::from_u32(code.into()));
         let own_table = charset.extras.iter().copied().filter(|_| self.header.unicode_table != 0);
         let mut counts = BTreeMap::new();
-        for character in printed.chain(unicode).chain(own_table) {
+        for character in prose.chars().chain(unicode).chain(own_table) {
             *counts.entry(character).or_insert(0_u32) += 1;
         }
         let mut characters: Vec<_> = counts.keys().copied().collect();
         // Where glyphs run out, a small letter is the one more likely to be typed or computed.
         characters
             .sort_by_key(|c| (std::cmp::Reverse(counts[c]), !c.is_ascii() && c.is_uppercase()));
-        characters
+        Text { prose, characters }
     }
 
     fn constants_of(&self, op: Op) -> impl Iterator<Item = u16> {
@@ -75,44 +75,5 @@ impl Analysis<'_> {
             }
         }
         addresses
-    }
-}
-
-/// The one ASCII character that stands best for `character` where it has no glyph.
-pub fn look_alike(character: char) -> char {
-    let mut base = None;
-    decompose_compatible(character, |part| _ = base.get_or_insert(part));
-    match base.unwrap_or(character) {
-        plain @ ' '..='~' => plain,
-        '‘' | '’' | '‚' | '‹' | '›' | '′' => '\'',
-        '“' | '”' | '„' | '«' | '»' => '"',
-        '‐'..='―' | '−' => '-',
-        '¡' => '!',
-        '·' | '•' => '*',
-        '×' => 'x',
-        'ß' => 's',
-        'æ' => 'a',
-        'Æ' => 'A',
-        'ø' | 'œ' => 'o',
-        'Ø' | 'Œ' => 'O',
-        'ð' | 'đ' => 'd',
-        'Ð' | 'Đ' => 'D',
-        'þ' => 't',
-        'Þ' => 'T',
-        'ł' => 'l',
-        'Ł' | '£' => 'L',
-        '€' => 'E',
-        _ => '?',
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn accents_and_typography_fall_back_to_ascii() {
-        let plain: String = "Äñç “ß”–…\u{a0}文".chars().map(look_alike).collect();
-        assert_eq!(plain, "Anc \"s\"-. ?");
     }
 }

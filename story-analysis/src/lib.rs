@@ -4,11 +4,18 @@
 mod analysis;
 mod characters;
 mod explorer;
+mod keys;
+mod letters;
+pub mod messages;
 mod player;
 mod profile;
 mod routines;
+mod width;
+mod wording;
 
 pub use analysis::{Analysis, StoryError};
-pub use characters::look_alike;
+pub use keys::Keys;
+pub use letters::{is_cyrillic, look_alike, spelled_plainly};
 pub use profile::Profile;
 pub use routines::Routine;
+pub use wording::Wording;

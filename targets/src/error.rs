@@ -15,6 +15,11 @@ pub enum Error {
         needed.saturating_sub(*available)
     )]
     TooLarge { what: String, place: String, needed: usize, available: usize, advice: String },
+    #[error(
+        "the story needs a wider screen: it stops at its start on fewer than {wanted} columns, and \
+         the {machine} has {columns}"
+    )]
+    TooNarrow { machine: &'static str, columns: u8, wanted: u8 },
     #[error("{machine} has no medium named {name}; its media are {known}")]
     UnknownMedium { machine: &'static str, name: String, known: String },
     #[error("picture {id}: {reason}")]

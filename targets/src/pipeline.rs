@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 
 use arcc_imgconv::{Codec, Slot, Target};
 use arcc_story_analysis::{Analysis, look_alike};
-use arcc_zmachine::header;
+use arcc_zmachine::machine::Gallery;
+use arcc_zmachine::{Options, header};
 
 use crate::{Error, Image, Machine, Medium, Release, Report, Request, Usage};
 
@@ -34,6 +35,8 @@ pub(crate) struct Core {
     pub symbols: arcc_assembler::Symbols,
     /// The columns, and the rows below the band.
     pub screen: (u8, u8),
+    /// What it tells a story of itself, but for its screen.
+    pub reference: Options,
     /// What each screen code shows, on a machine whose screen holds codes.
     pub glyphs: BTreeMap<u8, char>,
     /// The story's characters that the font cannot show.
@@ -54,6 +57,22 @@ impl Machine {
     pub fn build(&self, request: &Request, medium: &'static Medium) -> Result<Release, Error> {
         let job = Job::new(request, self.pictures)?;
         let Packed { core, images, mut report } = (medium.pack)(&job)?;
+        let (columns, rows) = core.screen;
+        if let Some(wanted) = job.analysis.columns_wanted(columns) {
+            return Err(Error::TooNarrow { machine: self.title, columns, wanted });
+        }
+        let keys = job.analysis.wording().keys.clone();
+        report.start.extend(keys.advice().map(|advice| format!(" {advice}")));
+        let ids: Vec<_> = job.pictures.keys().copied().collect();
+        let reference = Options {
+            columns,
+            rows: rows + job.band_rows,
+            band: job.band_rows,
+            seed: request.seed.unwrap_or(1),
+            pictures: (job.band_rows > 0).then(|| Gallery::new(move |id| ids.contains(&id))),
+            respellings: keys.respellings[..].into(),
+            ..core.reference
+        };
         report.usage.insert(0, core.ram);
         report.notes.extend(core.notes);
         report.notes.extend(story_notes(&job.analysis, &core.lacking));
@@ -62,8 +81,10 @@ impl Machine {
             medium,
             images,
             report,
-            columns: core.screen.0,
-            rows: core.screen.1,
+            columns,
+            rows,
+            keys,
+            reference,
             band_rows: job.band_rows,
             symbols: core.symbols.into_iter().filter_map(address).collect(),
             glyphs: core.glyphs,

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use arcc_simulators::Fault;
+use arcc_story_analysis::Keys;
+use arcc_zmachine::Options;
 
 use crate::{Computer, Medium};
 
@@ -25,6 +27,10 @@ pub struct Release {
     pub glyphs: BTreeMap<u8, char>,
     /// The story's characters from ZSCII 155 on.
     pub extras: Vec<char>,
+    /// How those are typed.
+    pub keys: Keys,
+    /// How the reference interpreter must be set for the story to play as it does here.
+    pub reference: Options,
 }
 
 impl Release {

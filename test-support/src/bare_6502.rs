@@ -8,7 +8,6 @@ use arcc_interp_6502::machine::Screen as ScreenPlan;
 use arcc_interp_6502::{Interpreter, Machine};
 use arcc_simulators::{Fault, Screen, Simulator, Stop};
 use arcc_story_analysis::Analysis;
-use arcc_zmachine::zscii::Charset;
 use mos6502::cpu::CPU;
 use mos6502::instruction::Nmos6502;
 use mos6502::memory::{Bus, Memory};
@@ -43,7 +42,7 @@ const ROUTINES: [&str; 18] = [
 
 /// ASCII, and in place of the control codes as many of the story's other characters as fit.
 fn glyphs(analysis: &Analysis) -> BTreeMap<char, u8> {
-    let others = analysis.all_characters().into_iter().filter(|character| !character.is_ascii());
+    let others = analysis.characters().into_iter();
     (b' '..=b'~').map(|code| (code.into(), code)).chain(others.zip(0..32)).collect()
 }
 
@@ -76,7 +75,6 @@ pub struct Board {
     cpu: CPU<Memory, Nmos6502>,
     pub interpreter: Interpreter,
     story: Vec<u8>,
-    charset: Charset,
     characters: HashMap<u8, char>,
     traps: HashMap<u16, &'static str>,
     key: Option<u8>,
@@ -108,7 +106,6 @@ impl Board {
             cpu,
             traps: ROUTINES.into_iter().filter_map(address).collect(),
             story: analysis.story.to_vec(),
-            charset: analysis.codec.charset.clone(),
             characters: machine
                 .screen
                 .glyphs
@@ -223,7 +220,7 @@ impl Simulator for Board {
     }
 
     fn press(&mut self, key: char) -> Result<(), Fault> {
-        let zscii = if key == '\x08' { Some(8) } else { self.charset.to_zscii(key) };
+        let zscii = if key == '\n' { Some(13) } else { key.is_ascii().then_some(key as u8) };
         self.press_code(zscii.ok_or(Fault::Key(key))?);
         Ok(())
     }

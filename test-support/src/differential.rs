@@ -1,6 +1,8 @@
 //! Playing a story on the core and on the reference interpreter side by side.
 
-use arcc_simulators::Simulator;
+use arcc_simulators::{Fault, Simulator};
+use arcc_story_analysis::Analysis;
+use arcc_zmachine::info::StoryInfo;
 use arcc_zmachine::teletype::Teletype;
 use arcc_zmachine::{End, Options, Output, Session, Story};
 
@@ -34,21 +36,29 @@ pub fn play_sized<S: Simulator + ?Sized>(
     lines: &[&str],
     after_turn: impl FnMut(&S, Turn),
 ) -> Result<(), String> {
-    play_seeded(story, machine, size, SEED, lines, after_turn)
+    play_seeded((story, None), machine, size, SEED, lines, after_turn)
 }
 
 /// Fails at the first difference in the new text or in the last rows of the screen. The status
 /// line of version 3 is each interpreter's own affair.
 pub fn play_seeded<S: Simulator + ?Sized>(
-    story: &[u8],
+    (story, info): (&[u8], Option<&StoryInfo>),
     machine: &mut S,
     (columns, height): (u8, u8),
     seed: u16,
     lines: &[&str],
     mut after_turn: impl FnMut(&S, Turn),
 ) -> Result<(), String> {
+    let analysis = Analysis::new(story, info).map_err(|error| error.to_string())?;
+    let keys = &analysis.wording().keys;
     let story = Story::load(story).map_err(|error| error.to_string())?;
-    let options = Options { columns, rows: height, seed, ..Options::default() };
+    let options = Options {
+        columns,
+        rows: height,
+        seed,
+        respellings: keys.respellings[..].into(),
+        ..Options::default()
+    };
     let mut session = Session::new(&story, options).with_screen();
     let (mut teletype, mut waits_for) = (Teletype::new(columns), End::Line);
     for line in [None].into_iter().chain(lines.iter().copied().map(Some)) {
@@ -59,7 +69,9 @@ pub fn play_seeded<S: Simulator + ?Sized>(
         let reply = match (line, waits_for) {
             (None, _) => machine.start(),
             (Some(line), End::Key) => machine.type_key(line.chars().next().unwrap_or('\n')),
-            (Some(line), _) => machine.type_line(line),
+            (Some(line), _) => {
+                keys.for_line(line).map_err(Fault::Key).and_then(|keys| machine.type_line(&keys))
+            }
         };
         let reply = reply.map_err(|fault| format!("at {line:?}: {fault}\n{}", machine.screen()))?;
 

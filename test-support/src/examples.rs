@@ -10,7 +10,7 @@ use arcc_simulators::Simulator;
 use arcc_workbench::Walk;
 use arcc_zmachine::info::StoryInfo;
 
-use crate::differential::play_sized;
+use crate::differential::{SEED, play_seeded, play_sized};
 
 /// From the folder of a member crate, where its tests run.
 pub const SALTMARSH: &str = "../compiler/tests/cases/saltmarsh.storyarc";
@@ -71,7 +71,8 @@ impl Example {
     /// A machine has its own words about saves, so such a walk is held only to its fragments.
     pub fn check(&self, machine: &mut dyn Simulator, size: (u8, u8)) {
         if !self.saves() {
-            return play_sized(&self.story, machine, size, &self.walk.commands(), |_, _| ())
+            let story = (&self.story[..], self.info.as_ref());
+            return play_seeded(story, machine, size, SEED, &self.walk.commands(), |_, _| ())
                 .unwrap();
         }
         self.follow(machine);

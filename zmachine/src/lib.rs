@@ -36,6 +36,7 @@ pub mod opcode;
 pub mod output;
 pub mod quetzal;
 pub mod random;
+pub mod respelling;
 pub mod screen;
 pub mod session;
 pub mod story;

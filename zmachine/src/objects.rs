@@ -61,6 +61,13 @@ impl<'a, M: Memory + ?Sized> Objects<'a, M> {
         (1..=u16::MAX).take_while(|&object| fits(object)).count() as u16
     }
 
+    /// The highest number that can be an object's, even where `count` misjudges the table.
+    pub fn most(&self, header: &Header) -> u16 {
+        let first = self.table + 2 * u32::from(self.max_property());
+        let changeable = u32::from(header.static_base).saturating_sub(first) / self.entry_size();
+        self.count().max(changeable as u16).min(if self.small { 255 } else { u16::MAX })
+    }
+
     #[inline(always)]
     fn entry_size(&self) -> u32 {
         if self.small { 9 } else { 14 }

@@ -24,9 +24,22 @@ pub enum Colour {
 }
 
 impl Colour {
+    /// The colour that the Standard gives this number, from 1 to 9.
+    pub fn numbered(code: u16) -> Option<Self> {
+        use Colour::*;
+        let colours = [Default, Black, Red, Green, Yellow, Blue, Magenta, Cyan, White];
+        colours.get(usize::from(code).checked_sub(1)?).copied()
+    }
+
     /// Red, green and blue, by the Standard's table. The default has none.
     pub fn rgb(self) -> Option<[u8; 3]> {
-        let bits = match self {
+        let bits = self.bits()?;
+        Some([0, 5, 10].map(|shift| ((bits >> shift & 31) * 255 / 31) as u8))
+    }
+
+    /// As a true colour.
+    pub fn bits(self) -> Option<u16> {
+        Some(match self {
             Self::Default => return None,
             Self::Black => 0x0000,
             Self::Red => 0x001d,
@@ -37,8 +50,7 @@ impl Colour {
             Self::Cyan => 0x77a0,
             Self::White => 0x7fff,
             Self::True(bits) => bits,
-        };
-        Some([0, 5, 10].map(|shift| ((bits >> shift & 31) * 255 / 31) as u8))
+        })
     }
 }
 

@@ -6,6 +6,7 @@ use crate::blorb::{self, Blorb, BlorbError};
 use crate::fault::FaultKind;
 use crate::header::{Header, HeaderError};
 use crate::machine::code::Cache;
+use crate::objects::Objects;
 use crate::text::Codec;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -30,6 +31,7 @@ struct Parts {
     header: Header,
     codec: Codec,
     cache: Cache,
+    most_objects: u16,
 }
 
 impl Story {
@@ -42,7 +44,8 @@ impl Story {
         let header = Header::parse(bytes)?;
         let codec = Codec::of(bytes, &header)?;
         let cache = Cache::new(header.length);
-        Ok(Self(Arc::new(Parts { bytes: bytes.into(), header, codec, cache })))
+        let most_objects = Objects::new(bytes, &header).most(&header);
+        Ok(Self(Arc::new(Parts { bytes: bytes.into(), header, codec, cache, most_objects })))
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -66,6 +69,11 @@ impl Story {
 
     pub(crate) fn shared_bytes(&self) -> Arc<[u8]> {
         Arc::clone(&self.0.bytes)
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_object(&self, object: u16) -> bool {
+        object.wrapping_sub(1) < self.0.most_objects
     }
 
     pub(crate) fn cache(&self) -> &Cache {

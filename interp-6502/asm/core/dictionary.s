@@ -83,6 +83,9 @@ z_tokenise:
     sty text_place
     jsr encode_word
     jsr look_up
+@if RESPELLINGS
+    jsr respell
+@endif
     inc word_count
     lda op2_lo
     ora op2_hi

@@ -7,13 +7,20 @@
 @defn KEY_RIGHT, 132
 @defn FIRST_ACCENT, 155
 
-@var line, LINE_BYTES
-@var line_length, 1
-@var line_place, 1
-@var line_limit, 1
+; All of one read, in one piece, so that it can be put aside while a timer's routine runs another.
+@var reading, READING_BYTES
+@defn line, reading
+@defn line_length, line + LINE_BYTES
+@defn line_place, line_length + 1
+@defn line_limit, line_place + 1
+@defn story_reads, line_limit + 1       ; not 0 while the line is the story's, not the layer's
+@defn read_buffers_lo, story_reads + 1  ; the text buffer and the parse buffer
+@defn read_buffers_hi, read_buffers_lo + 2
+@defn timer_period, read_buffers_hi + 2
+@defn timer_routine, timer_period + 2
+
 @var last_line, LINE_BYTES
 @var last_length, 1
-@var story_reads, 1         ; not 0 while the line is the story's, not the layer's
 @var timer_left, 2          ; in tenths of a second; 0 for no timer
 @var timer_clock, 1
 
@@ -192,21 +199,62 @@ edit_key:
     cmp #KEY_RIGHT
     beq .right
     cmp #KEY_UP
-    beq recall_line
+    beq .up
     cmp #KEY_DOWN
-    beq clear_line
+    beq .down
     cmp #32
     bcc .done
     cmp #127
-    bcc insert_key
-    cmp #FIRST_ACCENT
-    bcs insert_key
+    bcs .done
+@if KEY_RULES
+    jmp compose_key
+@else
+    jmp insert_key
+@endif
 .done:
     rts
+.up:
+    jmp recall_line
+.down:
+    jmp clear_line
 .right:
     jsr step_right
     jmp draw_rest
 
+@if KEY_RULES
+; Inserts the key A, or the story's letter that it gives, alone or with the one before the cursor.
+; The rules are searched from the last.
+compose_key:
+    ldx story_reads
+    beq .insert
+    sta temp
+    ldy #KEY_RULES
+.rule:
+    lda rule_keys-1,y
+    cmp temp
+    bne .other
+    lda rule_befores-1,y
+    beq .give
+    ldx line_place
+    beq .other
+    cmp line-1,x
+    bne .other
+    lda rule_letters-1,y
+    pha
+    jsr delete_before
+    pla
+    bne .insert
+.other:
+    dey
+    bne .rule
+    lda temp
+    bne .insert
+.give:
+    lda rule_letters-1,y
+.insert:
+    jmp insert_key
+
+@endif
 ; Out: the carry, set if the cursor was at the start already.
 step_left:
     lda #0

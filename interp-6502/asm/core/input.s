@@ -1,9 +1,6 @@
 ; The instructions that read the keyboard.
 
-@var read_buffers_lo, 2     ; the text buffer and the parse buffer
-@var read_buffers_hi, 2
-@var timer_period, 2
-@var timer_routine, 2
+@var outer_reading, READING_BYTES
 
 z_read:
     ldx #3
@@ -246,6 +243,12 @@ wind_timer:
 ; Runs the timer's routine, in an interpreter loop of its own. Out: the zero flag, set if it
 ; returned false.
 call_timer:
+    ldx #READING_BYTES
+.put_aside:
+    lda reading-1,x
+    sta outer_reading-1,x
+    dex
+    bne .put_aside
     lda pc_y
     pha
     lda #0
@@ -268,6 +271,12 @@ call_timer:
     SEEK_RETURN
     pla
     sta pc_y
+    ldx #READING_BYTES
+.take_back:
+    lda outer_reading-1,x
+    sta reading-1,x
+    dex
+    bne .take_back
     jsr wind_timer
     lda op1_lo
     ora op1_hi

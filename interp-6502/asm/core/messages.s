@@ -50,31 +50,31 @@ say_number:
 
 illegal_opcode:
     jsr fatal
-    @db "illegal opcode", 0
+    @db _("illegal instruction"), 0
 
 stack_overflow:
     jsr fatal
-    @db "stack overflow", 0
+    @db _("stack overflow"), 0
 
 division_by_zero:
     jsr fatal
-    @db "division by zero", 0
+    @db _("division by zero"), 0
 
 bad_call:
     jsr fatal
-    @db "bad call", 0
+    @db _("bad call"), 0
 
 bad_return:
     jsr fatal
-    @db "bad return", 0
+    @db _("bad return"), 0
 
 bad_read:
     jsr fatal
-    @db "bad read", 0
+    @db _("bad read"), 0
 
 bad_write:
     jsr fatal
-    @db "bad write", 0
+    @db _("bad write"), 0
 
 ; The reason follows the `jsr`.
 fatal:
@@ -92,7 +92,7 @@ fatal:
     jsr say_char
     jmp op_quit
 .opening:
-    @db 13, "[Story error: ", 0
+    @db 13, _("[Fault in the story: "), 0
 
 op_quit:
     jsr screen_flush

@@ -1,4 +1,5 @@
-; The object tree and attributes. Object 0 reads as empty, and ignores changes.
+; The object tree and attributes. Object 0, or one far past the table, reads as empty and ignores
+; changes. So does an attribute past the last.
 
 @zp object, 2
 @var object_lo, OBJECT_SLOTS
@@ -31,6 +32,8 @@ find_object:
     rts
 @endif
 compute_object:
+    cpx #OBJECT_HIGH_LIMIT
+    bcs .none
     sta temp
     stx object+1
     ora object+1
@@ -94,6 +97,12 @@ objects_start:
     bne .object
     rts
 
+; Out: the carry, set unless `object` is `no_object`, which lies below the story. Keeps X and Y.
+is_object:
+    lda object+1
+    cmp #STORY_PAGE
+    rts
+
 ; Readies byte Y of `object` for writing. Keeps Y.
 open_object:
     tya
@@ -105,7 +114,11 @@ open_object:
 
 ; Out: Y, the place of attribute operand 1 in an entry; A, its mask.
 locate_attribute:
+    lda op1_hi
+    bne .none
     lda op1_lo
+    cmp #PARENT*8
+    bcs .none
     lsr a
     lsr a
     lsr a
@@ -114,6 +127,10 @@ locate_attribute:
     and #7
     tax
     lda .masks,x
+    rts
+.none:
+    lda #0
+    tay
     rts
 .masks:
     @db $80, $40, $20, $10, $08, $04, $02, $01
@@ -136,9 +153,8 @@ z_clear_attr:
     rts
 
 flip_attribute:
-    lda op0_lo
-    ora op0_hi
-    beq .done
+    jsr is_object
+    bcc .done
     jsr open_object
     jsr locate_attribute
     eor (object),y
@@ -242,16 +258,14 @@ z_remove_obj:
     rts
 
 z_insert_obj:
-    lda op0_lo
-    ora op0_hi
-    beq z_remove_obj.done
-    lda op1_lo
-    ora op1_hi
-    beq z_remove_obj.done
+    jsr find_op0
+    jsr is_object
+    bcc z_remove_obj.done
+    jsr .find_op1
+    jsr is_object
+    bcc z_remove_obj.done
     jsr z_remove_obj
-    lda op1_lo
-    ldx op1_hi
-    jsr find_object
+    jsr .find_op1
     ldy #CHILD
     jsr read_link
     sta op3_lo
@@ -272,4 +286,8 @@ z_insert_obj:
     lda operand_hi,x
     sta op2_hi
     jmp write_link
+.find_op1:
+    lda op1_lo
+    ldx op1_hi
+    jmp find_object
 

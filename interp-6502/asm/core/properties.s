@@ -145,10 +145,12 @@ z_get_prop:
     lda (pointer),y
     rts
 .default:
-    lda op0_lo
-    ora op0_hi
-    beq z_get_prop_addr.none
+    jsr is_object
+    bcc z_get_prop_addr.none
     lda op1_lo
+    beq z_get_prop_addr.none
+    cmp #PROPERTY_MASK+1
+    bcs z_get_prop_addr.none
     asl a
     tay
     ldx DEFAULTS,y

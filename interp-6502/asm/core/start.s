@@ -46,7 +46,7 @@ core_start:
     jmp op_restart.flags
 @if PAGED
 .loading:
-    @db "Loading", 0
+    @db _("Loading"), 0
 @endif
 
 op_restart:
@@ -201,5 +201,13 @@ set_header:
     inx
     bne .field
 .done:
+@if EXTENSION_BYTES
+    ldx #EXTENSION_BYTES
+.extension:
+    lda extension_fields-1,x
+    sta STORY+EXTENSION_ADDRESS-1,x
+    dex
+    bne .extension
+@endif
     rts
 

@@ -58,7 +58,9 @@ impl Translator<'_> {
                 self.write(op == Op::Storew, table, index, value)
             }
             (Op::TestAttr, [object, attribute, ..])
-                if attribute.value().is_some_and(|number| number < 48) =>
+                if attribute.value().is_some_and(|number| {
+                    number < if self.plan.version() <= 3 { 32 } else { 48 }
+                }) =>
             {
                 self.test_attribute(instruction, object, attribute.value().unwrap_or(0));
             }

@@ -10,7 +10,7 @@ use arcc::workbench::simulate::Simulation;
 use arcc::workbench::{self, count, project, record, show};
 use arcc_workbench::coverage::Coverage;
 use arcc_workbench::{Subject, Walk, walk};
-use arcc_zmachine::Story;
+use arcc_zmachine::{Options, Story};
 
 /// Play a story's walks, NAME.walk and NAME.*.walk, and check the replies.
 #[derive(clap::Args)]
@@ -93,7 +93,7 @@ fn record(arguments: &Arguments) -> Result<(), Failure> {
         }
     };
     let game = Game::open(&path, &arguments.source, arguments.images.as_deref())?;
-    record::record(&project::load(&path, &game.story)?, &walk)
+    record::record(&project::load(&path, &game.story)?, game.walk_options()?, &walk)
 }
 
 fn test(
@@ -145,6 +145,7 @@ fn play(
     tally: &mut Tally,
 ) -> Result<(), Failure> {
     let story = project::load(&game.path, &game.story)?;
+    let options = game.walk_options()?;
     let subject = || project::subject(&game.path, source, false);
     for (file, walk) in walks {
         if walk.commands().is_empty() && !walk.has_checks() {
@@ -152,7 +153,7 @@ fn play(
             show(&format!("FAIL {} has no command and no text to check\n", file.display()))?;
             continue;
         }
-        let failures = failures(&story, walk, simulation)?;
+        let failures = failures(&story, walk, options.clone(), simulation)?;
         let verdict = if failures.is_empty() { "ok  " } else { "FAIL" };
         let unchecked = if walk.has_checks() { "" } else { ", and no text to check" };
         show(&format!(
@@ -182,9 +183,10 @@ fn play(
 fn failures(
     story: &Story,
     walk: &Walk,
+    options: Options,
     simulation: Option<&Simulation>,
 ) -> Result<Vec<walk::Failure>, Failure> {
-    let mut failures = walk.play(story, walk::options(), None).failures;
+    let mut failures = walk.play(story, options, None).failures;
     if let Some(simulation) = simulation.filter(|_| failures.is_empty()) {
         let comparison = simulation.play(story, walk)?;
         show(&simulation.timings(&comparison))?;

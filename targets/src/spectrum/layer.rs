@@ -48,6 +48,10 @@ pub(super) fn machine(job: &Job) -> Machine {
         main: 0x8000..0x10000,
         columns: COLUMNS,
         rows: ROWS - job.band_rows,
+        ink: 9,
+        paper: 2,
+        // The Standard has no number for the Spectrum. Stories expect 40 columns of the C64's.
+        interpreter_number: 8,
         pictures: art::packed(job),
         ..Machine::default()
     }

@@ -2,3 +2,4 @@
 
 mod cases;
 mod foreign;
+mod other_compilers;

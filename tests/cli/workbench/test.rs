@@ -1,7 +1,31 @@
 use super::{Desk, PARTY, ours};
 
+use arcc_test_support::zcode::assemble;
+
 fn party(walk: &str) -> Desk {
     Desk::with(&[("party.storyarc", PARTY), ("party.walk", walk)])
+}
+
+#[test]
+fn a_machine_is_held_to_what_it_can_do() {
+    let desk = Desk::with(&[
+        ("turns.storyarc", "room hall\n    name \"Hall\"\n    desc \"Hall.\"\n"),
+        ("turns.walk", "> jump\n> jump\n> jump\n> undo\n> undo\n"),
+    ]);
+    desk.arcc(&["test", "turns.storyarc", "--target", "c64"]).shows(0, &["1 passed"]);
+}
+
+#[test]
+fn a_finished_story_is_not_tested_strictly_and_must_last_the_walk() {
+    let ask = "storeb TEXT 1 0; read TEXT PARSE -> g1";
+    let desk = Desk::with(&[("a.walk", "> cafe\nfound\n> x\n")]);
+    let write = |source: &str| std::fs::write(desk.path("a.z5"), assemble(5, source)).unwrap();
+    let known =
+        "get_parent 0 -> g2; loadw PARSE 1 -> sp; jz sp ?unknown; print \"found\"; unknown:";
+    write(&format!("{ask}; {known}; {ask}"));
+    desk.arcc(&["test", "a.z5", "--target", "atari"]).shows(0, &["1 passed"]);
+    write(&format!("{ask}; {known}; loadb 0 33 -> sp; jl sp 62 ?narrow; {ask}; narrow:"));
+    desk.arcc(&["test", "a.z5", "--target", "atari"]).shows(1, &["ended before this line"]);
 }
 
 #[test]

@@ -1,14 +1,11 @@
 //! Plays a walk on another machine, and holds its text against the reference interpreter's.
 
-use std::collections::BTreeSet;
-
 use arcc_zmachine::{End, Options, Session, Story};
 
+use super::pages::Flow;
+pub use super::pages::Page;
 use super::sittings::{self, Sitting};
 use super::{Failure, Problem, Walk};
-
-/// As in `...` for an ellipsis.
-const LONGEST_STAND_IN: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Input<'a> {
@@ -19,9 +16,11 @@ pub enum Input<'a> {
     Key(char),
 }
 
-/// What the machine's main window gained, and how long the player waited for it.
+/// What the machine's main window showed, and how long the player waited for it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Answer {
+    pub pages: Vec<Page>,
+    /// What is new in them, to quote in a failure.
     pub text: String,
     pub seconds: f64,
 }
@@ -38,7 +37,7 @@ pub struct Comparison {
 }
 
 impl Walk {
-    /// `options` must describe the machine: its screen, and how many turns it can undo.
+    /// `options` must describe the machine: all that it tells a story, and how it reads words.
     pub fn compare(
         &self,
         story: &Story,
@@ -64,71 +63,45 @@ impl Comparison {
         mut reference: Session,
         machine: &mut impl FnMut(Input) -> Result<Answer, String>,
     ) {
-        let mut waiting = End::Line;
+        let (mut waiting, mut flow) = (End::Line, Flow::of(reference.machine()));
+        let mut shown = String::new();
         for (index, step) in sitting.steps.iter().enumerate() {
+            let fail = |problem, reply| {
+                Some(Failure { line: step.line, typed: step.typed.clone(), problem, reply })
+            };
             let input = match (step.typed.as_deref(), waiting) {
-                (None, _) => Some(Input::PowerOn),
-                (Some(line), End::Line) => Some(Input::Line(line)),
-                (Some(line), End::Key) => Some(Input::Key(line.chars().next().unwrap_or('\n'))),
-                _ => None,
+                (None, _) => Input::PowerOn,
+                (Some(line), End::Line) => Input::Line(line),
+                (Some(line), End::Key) => Input::Key(line.chars().next().unwrap_or('\n')),
+                _ => {
+                    self.failure = fail(Problem::Ended, shown);
+                    return;
+                }
             };
             let expected = reference.exchange(step.typed.as_deref(), None);
-            let Some(input) = input.filter(|_| sittings::question(&expected).is_none()) else {
+            if sittings::question(&expected).is_some() {
                 self.stopped_at = Some(step.line);
                 return;
-            };
+            }
+            if let Some(problem) = Problem::of(expected.end, &reference) {
+                self.failure = fail(problem, expected.text());
+                return;
+            }
             waiting = expected.end;
-            let expected = expected.text();
-            let (problem, reply) = match machine(input) {
-                Ok(answer) if reads_as(&answer.text, &expected, waiting == End::Quit) => {
-                    let is_new = index >= sitting.replayed;
-                    self.seconds.extend(is_new.then(|| (step.typed.clone(), answer.seconds)));
-                    continue;
+            let answer = match machine(input) {
+                Ok(answer) => answer,
+                Err(reason) => {
+                    self.failure = fail(Problem::Machine(reason), String::new());
+                    return;
                 }
-                Ok(answer) => (Problem::Differs(expected), answer.text),
-                Err(reason) => (Problem::Machine(reason), String::new()),
             };
-            self.failure =
-                Some(Failure { line: step.line, typed: step.typed.clone(), problem, reply });
-            return;
+            if !flow.is_shown(&expected.output, &answer.pages, waiting == End::Quit) {
+                self.failure = fail(Problem::Differs(expected.text()), answer.text);
+                return;
+            }
+            let is_new = index >= sitting.replayed;
+            self.seconds.extend(is_new.then(|| (step.typed.clone(), answer.seconds)));
+            shown = answer.text;
         }
-    }
-}
-
-/// Whether `shown` is `expected`, but for line breaks and for ASCII stand-ins of the characters
-/// that a machine's font lacks. After the story's last words a machine may add its own.
-fn reads_as(shown: &str, expected: &str, is_last: bool) -> bool {
-    let shown: Vec<_> = shown.chars().filter(|c| !c.is_whitespace()).collect();
-    let mut positions = BTreeSet::from([0]);
-    for wanted in expected.chars().filter(|c| !c.is_whitespace()) {
-        let fits = |piece: &[char]| {
-            piece == [wanted] || (!wanted.is_ascii() && piece.iter().all(char::is_ascii))
-        };
-        positions = (positions.into_iter())
-            .flat_map(|at| (1..=LONGEST_STAND_IN).map(move |length| at..at + length))
-            .filter(|piece| shown.get(piece.clone()).is_some_and(fits))
-            .map(|piece| piece.end)
-            .collect();
-    }
-    positions.contains(&shown.len()) || (is_last && !positions.is_empty())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::reads_as;
-
-    #[test]
-    fn wrapping_and_stand_ins_are_no_difference() {
-        assert!(reads_as("Gruss aus\nKoln...\n>", "Gruß aus Köln…\n\n>", false));
-        assert!(reads_as("Bye. [The end]", "Bye.", true));
-    }
-
-    #[test]
-    fn lost_added_and_changed_text_is_one() {
-        for shown in ["a lamp", "a red lamp!", "a rad lamp", ""] {
-            assert!(!reads_as(shown, "a red lamp", false), "{shown}");
-        }
-        assert!(!reads_as("Kln", "Köln", false));
-        assert!(!reads_as("By", "Bye.", true));
     }
 }

@@ -10,6 +10,7 @@
 
 pub mod machine;
 mod matching;
+mod pages;
 mod play;
 mod record;
 mod sittings;

@@ -1,6 +1,6 @@
 //! Writes the steps of a walk from the replies of a game in progress.
 
-use arcc_zmachine::{Reply, Session, Story};
+use arcc_zmachine::{Options, Reply, Session, Story};
 
 use super::{Check, Problem, Rule, Step, Walk, options, reply_text};
 use crate::text::wrap;
@@ -14,9 +14,9 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(story: &Story) -> Self {
+    pub fn new(story: &Story, options: Options) -> Self {
         let serial = String::from_utf8_lossy(&story.header().serial).into_owned();
-        Self { session: Session::new(story, options()), serial }
+        Self { session: Session::new(story, options), serial }
     }
 
     /// Types a line, or with `None` runs to the first prompt. The step checks the whole reply.
@@ -42,7 +42,7 @@ impl Recorder {
 impl Walk {
     /// A walk of these commands that checks how each reply starts, and the whole of the last.
     pub fn outline(story: &Story, commands: &[String]) -> Self {
-        let mut recorder = Recorder::new(story);
+        let mut recorder = Recorder::new(story, options());
         let typed = [None].into_iter().chain(commands.iter().map(|command| Some(command.as_str())));
         let mut steps: Vec<_> = typed.map(|typed| recorder.step(typed).0).collect();
         steps[..commands.len()].iter_mut().for_each(|step| step.checks.truncate(1));

@@ -14,7 +14,12 @@ impl Machine {
         if let Source::Sum { local, constant } = source {
             return Ok(self.stack.frame.variables[usize::from(local & 15)] | constant);
         }
-        if let Source::Global(variable) = source { self.global(variable) } else { self.stack.pop() }
+        if let Source::Global(variable) = source { self.global(variable) } else { self.pop() }
+    }
+
+    #[inline(always)]
+    pub(super) fn pop(&mut self) -> Step<u16> {
+        self.stack.pop().or_else(|kind| self.tolerate(kind).map(|()| 0))
     }
 
     /// A local was checked before its instruction began.
@@ -32,7 +37,7 @@ impl Machine {
     #[inline(always)]
     pub(super) fn indirect(&mut self, variable: u16) -> Step<u16> {
         match variable {
-            0 => self.stack.top().copied(),
+            0 => self.stack.top().copied().or_else(|kind| self.tolerate(kind).map(|()| 0)),
             1..=15 if variable <= self.stack.frame.local_count.into() => {
                 Ok(self.stack.frame.variables[usize::from(variable)])
             }
@@ -44,7 +49,7 @@ impl Machine {
     #[inline(always)]
     pub(super) fn set_indirect(&mut self, variable: u16, value: u16) -> Step {
         match variable {
-            0 => self.stack.top().map(|top| *top = value),
+            0 => self.stack.top().map(|top| *top = value).or_else(|kind| self.tolerate(kind)),
             1..=15 if variable > self.stack.frame.local_count.into() => {
                 Err(FaultKind::NoVariable(variable))
             }

@@ -133,7 +133,7 @@ impl Machine {
             Op::Ret => return self.ret(a),
             Op::Rtrue => return self.ret(1),
             Op::Rfalse => return self.ret(0),
-            Op::RetPopped => return self.stack.pop().and_then(|value| self.ret(value)),
+            Op::RetPopped => return self.pop().and_then(|value| self.ret(value)),
 
             Op::Add => a.wrapping_add(b),
             Op::Sub => a.wrapping_sub(b),
@@ -164,8 +164,8 @@ impl Machine {
         self.pc = code.operands_end;
         let [_, _, c, d, ..] = operands.values;
         match op {
-            Op::Pull => self.stack.pop().and_then(|value| self.set_indirect(a, value)),
-            Op::Pop => self.stack.pop().map(drop),
+            Op::Pull => self.pop().and_then(|value| self.set_indirect(a, value)),
+            Op::Pop => self.pop().map(drop),
 
             Op::SetAttr | Op::ClearAttr => self.change_attr(op, a, b),
             Op::InsertObj => self.insert_obj(a, b),

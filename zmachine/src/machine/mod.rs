@@ -22,7 +22,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 pub use self::input::Prompt;
-pub use self::options::{Gallery, Options};
+pub use self::options::{Gallery, Options, extension_fields, interpreter_number};
 pub use self::ram::Ram;
 pub use self::saves::Table;
 use self::stack::Stack;
@@ -96,7 +96,8 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub fn new(story: &Story, options: Options) -> Self {
+    pub fn new(story: &Story, mut options: Options) -> Self {
+        options.interpreter = interpreter_number(story.bytes(), options.interpreter);
         let start = story.header().start.into();
         let mut machine = Self {
             story: story.clone(),
@@ -116,6 +117,7 @@ impl Machine {
             windows: windows::Windows::default(),
             options,
         };
+        machine.windows.band = machine.options.band;
         machine.set_transcript(false);
         machine.announce();
         machine

@@ -4,13 +4,17 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::Machine;
-use crate::header::{self, at};
+use crate::header::{self, Header, at};
+use crate::output::Colour;
+use crate::respelling::Respelling;
 
 #[derive(Debug, Clone)]
 pub struct Options {
     pub columns: u8,
     /// The whole screen's height, with any picture band.
     pub rows: u8,
+    /// The rows of a band that is there from the start, and not only with the first picture.
+    pub band: u8,
     pub seed: u16,
     /// Makes a fault of each illegal act that is otherwise harmless, such as a use of object 0.
     pub strict: bool,
@@ -22,6 +26,14 @@ pub struct Options {
     pub timers: bool,
     /// With `None` the story is told that pictures cannot be shown.
     pub pictures: Option<Gallery>,
+    /// Whether the story is told that there are bold and italic.
+    pub styles: bool,
+    /// The machine's number in the Standard, section 11.1.3. See [`interpreter_number`].
+    pub interpreter: u8,
+    /// The default foreground and background, by the Standard's numbers.
+    pub default_colours: [u8; 2],
+    /// Tried in turn on a word that the dictionary lacks. The Standard has no such thing.
+    pub respellings: Arc<[Respelling]>,
 }
 
 impl Default for Options {
@@ -29,12 +41,17 @@ impl Default for Options {
         Self {
             columns: 80,
             rows: 25,
+            band: 0,
             seed: 1,
             strict: false,
             undo_levels: 100,
             colours: true,
             timers: true,
             pictures: None,
+            styles: true,
+            interpreter: IBM_PC,
+            default_colours: [WHITE, BLACK],
+            respellings: Arc::default(),
         }
     }
 }
@@ -67,9 +84,31 @@ const WANTS_UNDO: u8 = 0x10;
 /// The character graphics font, the mouse and sampled sound.
 const WANTS_UNAVAILABLE: u8 = 0x08 | 0x20 | 0x80;
 
+const APPLE_IIE: u8 = 2;
 const IBM_PC: u8 = 6;
 const BLACK: u8 = 2;
 const WHITE: u8 = 9;
+
+/// The number to give `story` on a machine whose own is `usual`.
+///
+/// A story that selects the graphics font, as Beyond Zork does, draws its frames by the number
+/// and whether or not it got the font. Only for an Apple IIe does it keep to ASCII.
+pub fn interpreter_number(story: &[u8], usual: u8) -> u8 {
+    const SET_FONT_3: [u8; 4] = [0xbe, 0x04, 0x7f, 0x03];
+    if story.windows(4).any(|code| code == SET_FONT_3) { APPLE_IIE } else { usual }
+}
+
+/// The interpreter's words of the header's extension, as far as `story` has room for them, and
+/// their address. Flags 3 grants nothing; then come the true default colours.
+pub fn extension_fields(story: &[u8], header: &Header, colours: [u8; 2]) -> (u32, Vec<u8>) {
+    let dynamic = &story[..story.len().min(header.static_base.into())];
+    let [ink, paper] = colours.map(|code| Colour::numbered(code.into()).and_then(Colour::bits));
+    let address = |index| header::extension_address(dynamic, header.extension, index);
+    let fits = |index| address(index).is_some_and(|at| at as usize + 2 <= dynamic.len());
+    let words = [0, ink.unwrap_or(0), paper.unwrap_or(0)].into_iter().zip(4..);
+    let words = words.take_while(|&(_, index)| fits(index));
+    (address(4).unwrap_or(0), words.flat_map(|(word, _)| word.to_be_bytes()).collect())
+}
 
 impl Machine {
     /// Tells the story of a new screen size.
@@ -90,9 +129,15 @@ impl Machine {
             memory[at::FLAGS1] = memory[at::FLAGS1] & !0x70 | 0x20;
             return;
         }
-        // Bold, italic and fixed pitch.
-        memory[at::FLAGS1] = 0x1c | u8::from(options.timers) << 7;
-        memory[at::INTERPRETER..][..4].copy_from_slice(&[IBM_PC, b'A', rows, options.columns]);
+        // Fixed pitch, and perhaps bold and italic.
+        memory[at::FLAGS1] =
+            if options.styles { 0x1c } else { 0x10 } | u8::from(options.timers) << 7;
+        memory[at::INTERPRETER..][..4].copy_from_slice(&[
+            options.interpreter,
+            b'A',
+            rows,
+            options.columns,
+        ]);
         if version == 4 {
             return;
         }
@@ -100,15 +145,11 @@ impl Machine {
         memory[FLAGS2_LOW] &=
             !(WANTS_UNAVAILABLE | if options.undo_levels == 0 { WANTS_UNDO } else { 0 });
         memory[at::WIDTH_UNITS..][..6].copy_from_slice(&[0, options.columns, 0, rows, 1, 1]);
-        memory[at::DEFAULT_COLOURS..][..2].copy_from_slice(&[BLACK, WHITE]);
-
-        // Flags 3 asks for nothing that we have; then the true default foreground and background.
-        for (index, value) in [(4, 0_u16), (5, 0x7fff), (6, 0)] {
-            let address = header::extension_address(memory, self.story.header().extension, index);
-            if let Some(place) = address.and_then(|at| memory.get_mut(at as usize..at as usize + 2))
-            {
-                place.copy_from_slice(&value.to_be_bytes());
-            }
+        let [ink, paper] = options.default_colours;
+        memory[at::DEFAULT_COLOURS..][..2].copy_from_slice(&[paper, ink]);
+        let (address, fields) = extension_fields(memory, self.story.header(), [ink, paper]);
+        if !fields.is_empty() {
+            memory[address as usize..][..fields.len()].copy_from_slice(&fields);
         }
     }
 }

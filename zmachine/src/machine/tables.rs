@@ -100,13 +100,19 @@ impl Machine {
         words.truncate(self.ram.byte(parse)?.into());
         self.write(parse + 1, &[words.len() as u8])?;
         for (word, slot) in words.into_iter().zip((parse + 2..).step_by(4)) {
-            let encoded = self.story.codec().encode_word(&letters[word.clone()]);
-            let entry = dictionary.find(&self.ram, &encoded)?;
+            let entry = self.look_up(&dictionary, &letters[word.clone()])?;
             if entry.is_some() || !keep_unknown {
                 let [high, low] = (entry.unwrap_or(0) as u16).to_be_bytes();
                 self.write(slot, &[high, low, word.len() as u8, (word.start + offset) as u8])?;
             }
         }
         Ok(())
+    }
+
+    fn look_up(&self, dictionary: &Dictionary, typed: &[u8]) -> Step<Option<u32>> {
+        let find = |word: &[u8]| dictionary.find(&self.ram, &self.story.codec().encode_word(word));
+        let respelt = self.options.respellings.iter().filter_map(|way| way.apply(typed));
+        let mut attempts = std::iter::once(find(typed)).chain(respelt.map(|word| find(&word)));
+        attempts.find_map(Result::transpose).transpose()
     }
 }

@@ -1,4 +1,5 @@
-//! The operations on objects. On object 0 each does nothing and gives 0, unless strict.
+//! The operations on objects. On object 0, or one past the table, each does nothing and gives 0,
+//! unless strict.
 
 use super::{Machine, Step};
 use crate::fault::FaultKind;
@@ -7,13 +8,19 @@ use crate::opcode::Op;
 
 impl Machine {
     #[cold]
-    fn on_object_zero<T: Default>(&self, op: Op) -> Step<T> {
-        self.tolerate(FaultKind::ObjectZero(op)).map(|()| T::default())
+    fn on_no_object<T: Default>(&self, op: Op, object: u16) -> Step<T> {
+        let kind =
+            if object == 0 { FaultKind::ObjectZero(op) } else { FaultKind::NoObject(object) };
+        self.tolerate(kind).map(|()| T::default())
     }
 
     #[inline(always)]
     pub(super) fn link(&self, op: Op, object: u16, link: Link) -> Step<u16> {
-        if object == 0 { self.on_object_zero(op) } else { self.objects().link(object, link) }
+        if !self.story.has_object(object) {
+            self.on_no_object(op, object)
+        } else {
+            self.objects().link(object, link)
+        }
     }
 
     fn set_link(&mut self, object: u16, link: Link, to: u16) -> Step {
@@ -24,16 +31,20 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn test_attr(&self, object: u16, attribute: u16) -> Step<bool> {
+        if !self.story.has_object(object) {
+            return self.on_no_object(Op::TestAttr, object);
+        }
         match self.objects().has_attribute(object, attribute) {
-            Err(FaultKind::NoObject(0)) => self.on_object_zero(Op::TestAttr),
             Err(kind @ FaultKind::NoAttribute(_)) => self.tolerate(kind).map(|()| false),
             outcome => outcome,
         }
     }
 
     pub(super) fn change_attr(&mut self, op: Op, object: u16, attribute: u16) -> Step {
+        if !self.story.has_object(object) {
+            return self.on_no_object(op, object);
+        }
         let (address, mask) = match self.objects().attribute_bit(object, attribute) {
-            Err(FaultKind::NoObject(0)) => return self.on_object_zero(op),
             Err(kind @ FaultKind::NoAttribute(_)) => return self.tolerate(kind),
             outcome => outcome?,
         };
@@ -62,8 +73,8 @@ impl Machine {
     }
 
     pub(super) fn insert_obj(&mut self, object: u16, parent: u16) -> Step {
-        if object == 0 || parent == 0 {
-            return self.on_object_zero(Op::InsertObj);
+        if let Some(none) = [object, parent].into_iter().find(|&one| !self.story.has_object(one)) {
+            return self.on_no_object(Op::InsertObj, none);
         }
         if self.options.strict {
             let ancestors =
@@ -79,16 +90,16 @@ impl Machine {
     }
 
     pub(super) fn print_obj(&mut self, object: u16) -> Step {
-        if object == 0 {
-            return self.on_object_zero(Op::PrintObj);
+        if !self.story.has_object(object) {
+            return self.on_no_object(Op::PrintObj, object);
         }
         let name = self.objects().name_address(object)?;
         name.map_or(Ok(()), |address| self.print_string(address).map(drop))
     }
 
     pub(super) fn get_prop(&self, object: u16, number: u16) -> Step<u16> {
-        if object == 0 {
-            return self.on_object_zero(Op::GetProp);
+        if !self.story.has_object(object) {
+            return self.on_no_object(Op::GetProp, object);
         }
         if self.options.strict
             && self.objects().property(object, number)?.is_some_and(|found| found.length > 2)
@@ -102,8 +113,8 @@ impl Machine {
     }
 
     pub(super) fn get_prop_addr(&self, object: u16, number: u16) -> Step<u16> {
-        if object == 0 {
-            return self.on_object_zero(Op::GetPropAddr);
+        if !self.story.has_object(object) {
+            return self.on_no_object(Op::GetPropAddr, object);
         }
         Ok(self.objects().property(object, number)?.map_or(0, |found| found.address as u16))
     }
@@ -119,25 +130,30 @@ impl Machine {
 
     pub(super) fn get_next_prop(&self, object: u16, number: u16) -> Step<u16> {
         let next = match (object, number) {
-            (0, _) => self.on_object_zero(Op::GetNextProp),
+            _ if !self.story.has_object(object) => self.on_no_object(Op::GetNextProp, object),
             (_, 0) => self.objects().first_property(object),
-            _ => self.objects().next_property(self.own_property(object, number)?),
+            _ => self
+                .own_property(object, number)?
+                .map_or(Ok(None), |own| self.objects().next_property(own)),
         };
         Ok(next?.map_or(0, |property| property.number.into()))
     }
 
     pub(super) fn put_prop(&mut self, object: u16, number: u16, value: u16) -> Step {
-        if object == 0 {
-            return self.on_object_zero(Op::PutProp);
+        if !self.story.has_object(object) {
+            return self.on_no_object(Op::PutProp, object);
         }
-        let property = self.own_property(object, number)?;
+        let Some(property) = self.own_property(object, number)? else { return Ok(()) };
         if property.length > 2 {
             self.tolerate(FaultKind::LongProperty { object, property: number })?;
         }
         self.ram.write(property.address, &value.to_be_bytes()[usize::from(property.length == 1)..])
     }
 
-    fn own_property(&self, object: u16, property: u16) -> Step<Property> {
-        self.objects().property(object, property)?.ok_or(FaultKind::NoProperty { object, property })
+    fn own_property(&self, object: u16, property: u16) -> Step<Option<Property>> {
+        match self.objects().property(object, property)? {
+            None => self.tolerate(FaultKind::NoProperty { object, property }).map(|()| None),
+            own => Ok(own),
+        }
     }
 }

@@ -178,13 +178,12 @@ impl Machine {
     }
 
     pub(super) fn set_colour(&mut self, foreground: u16, background: u16) -> Step {
-        use Colour::*;
         let pick = |code: u16, current: Colour| {
-            let colours = [current, Default, Black, Red, Green, Yellow, Blue, Magenta, Cyan, White];
             let illegal = FaultKind::BadOperand { op: Op::SetColour, value: code as i16 };
-            colours
-                .get(usize::from(code))
-                .map_or_else(|| self.tolerate(illegal).map(|()| current), |&colour| Ok(colour))
+            match Colour::numbered(code) {
+                None if code != 0 => self.tolerate(illegal).map(|()| current),
+                colour => Ok(colour.unwrap_or(current)),
+            }
         };
         let old = self.windows.style;
         self.set_colours(pick(foreground, old.foreground)?, pick(background, old.background)?);

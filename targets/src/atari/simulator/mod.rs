@@ -69,8 +69,6 @@ pub struct Atari {
     /// What stands for a drive's faults where there is no drive.
     no_faults: WriteFaults,
     characters: Characters,
-    /// A typed character that has no key, to be returned from `key_poll`.
-    zscii: Option<u8>,
     /// The addresses of `VIDEO_MATRIX`, `window_top` and `key_poll`.
     labels: [u16; 3],
     halt: Option<u16>,
@@ -89,7 +87,6 @@ impl Atari {
             story_disk: None,
             no_faults: WriteFaults::default(),
             characters: Characters::of(release),
-            zscii: None,
             labels: [
                 release.symbol("VIDEO_MATRIX")?,
                 release.symbol("window_top")?,
@@ -234,12 +231,8 @@ impl Computer for Atari {
             self.insert(&disk.to_bytes())?;
             self.press('\n')?;
         }
-        if address == self.labels[2] {
-            match self.zscii.take() {
-                Some(code) => cpu::return_with(&mut self.cpu, code),
-                None if self.cpu.memory.ram[CH] == NO_KEY => return Ok(Some(Stop::Key)),
-                None => {}
-            }
+        if address == self.labels[2] && self.cpu.memory.ram[CH] == NO_KEY {
+            return Ok(Some(Stop::Key));
         }
         Ok((Some(address) == self.halt).then_some(Stop::Ended))
     }
@@ -270,10 +263,7 @@ impl Simulator for Atari {
     }
 
     fn press(&mut self, key: char) -> Result<(), Fault> {
-        match key_code(key) {
-            Some(code) => self.cpu.memory.ram[CH] = code,
-            None => self.zscii = Some(self.characters.zscii(key).ok_or(Fault::Key(key))?),
-        }
+        self.cpu.memory.ram[CH] = key_code(key).ok_or(Fault::Key(key))?;
         Ok(())
     }
 

@@ -69,10 +69,7 @@ pub struct C64 {
     /// The interpreter has started, so its labels mean something.
     started: bool,
     halt: Option<u16>,
-    key_poll: Option<u16>,
     characters: Characters,
-    /// A typed character that has no key, to be returned from `key_poll`.
-    zscii: Option<u8>,
     /// The second disk of a release, until the program asks for it at this address.
     story_disk: Option<(u16, Disk)>,
     band_rows: usize,
@@ -132,9 +129,7 @@ impl C64 {
             entry: symbols.get("core_start").copied(),
             started: false,
             halt: symbols.get("machine_halt").copied(),
-            key_poll: symbols.get("key_poll").copied(),
             characters: Characters::of(release),
-            zscii: None,
             story_disk: None,
             band_rows: release.band_rows.into(),
             no_faults: WriteFaults::default(),
@@ -229,14 +224,9 @@ impl Computer for C64 {
             self.cpu.memory.drives[0].dos.disk = Some(disk);
             self.press('\n')?;
         }
-        if address == kernal::GETIN && self.zscii.is_none() && self.ram()[kernal::KEY_COUNT] == 0 {
+        if address == kernal::GETIN && self.ram()[kernal::KEY_COUNT] == 0 {
             let crash = |reason: &str| Err(Fault::Crash { address, reason: reason.into() });
             return self.complaint().map_or(Ok(Some(Stop::Key)), crash);
-        }
-        if Some(address) == self.key_poll
-            && let Some(code) = self.zscii.take()
-        {
-            cpu::return_with(&mut self.cpu, code);
         }
         Ok((self.started && Some(address) == self.halt).then_some(Stop::Ended))
     }
@@ -275,11 +265,7 @@ impl Simulator for C64 {
     }
 
     fn press(&mut self, key: char) -> Result<(), Fault> {
-        let Some(code) = petscii(key) else {
-            self.zscii = Some(self.characters.zscii(key).ok_or(Fault::Key(key))?);
-            return Ok(());
-        };
-        self.cpu.memory.ram[kernal::KEY_BUFFER] = code;
+        self.cpu.memory.ram[kernal::KEY_BUFFER] = petscii(key).ok_or(Fault::Key(key))?;
         self.cpu.memory.ram[kernal::KEY_COUNT] = 1;
         Ok(())
     }

@@ -6,18 +6,13 @@
 
 use std::collections::BTreeMap;
 
-use unicode_normalization::UnicodeNormalization;
+use arcc_story_analysis::is_cyrillic;
 
-const NONE: u8 = 8;
-const UNCHANGED: [u8; 8] = [0, 1, 2, 3, 4, 5, 6, 7];
-/// Small letters leave their top two rows free, but for the dot of the i.
-const SMALL: [u8; 8] = [NONE, NONE, 2, 3, 4, 5, 6, 7];
-const DOTLESS: [u8; 8] = [NONE, NONE, NONE, 3, 4, 5, 6, 7];
-const TURNED: [u8; 8] = [NONE, 6, 5, 4, 3, 2, 1, 0];
+use super::compose::{Face, twin};
 
-/// ASCII that gives up its screen code, in this order, to a story with more accents than there are
-/// graphics characters, if the story never prints it.
-const RARE_ASCII: &str = "|^_@#$%&*+=<;QXZJ";
+/// ASCII that gives up its screen code, in this order, to a story with more Cyrillic letters than
+/// there are graphics characters, if the story never prints it.
+const RARE_ASCII: &str = "|^_@#$%&*+<;";
 
 /// A machine's built-in font.
 pub(crate) struct Rom {
@@ -39,22 +34,39 @@ pub(crate) struct Font {
 }
 
 impl Font {
-    /// A font with as many of the story's `characters` as have a recipe and find a free code.
+    /// A font with as many of the story's `characters` as have a recipe and find a free code. The
+    /// commonest come first.
     pub fn new(rom: &Rom, characters: &[char]) -> Self {
-        let Rom { codes: rom, capital_top } = rom;
+        let (face, rom) = (Face::new(include_str!("wide.txt"), 8, rom.capital_top), &rom.codes);
         let (mut glyphs, mut recipes) = (rom.clone(), Vec::new());
-        let graphics = (0..128).rev().filter(|code| !rom.values().any(|used| used == code));
-        let rare =
+        let mut free = (0..128).rev().filter(|code| !rom.values().any(|used| used == code));
+        let mut unprinted =
             RARE_ASCII.chars().filter(|rare| !characters.contains(rare)).map(|rare| rom[&rare]);
-        let wanted = characters
-            .iter()
-            .filter(|character| character.is_ascii() || !rom.contains_key(character))
-            .filter_map(|&character| Some((character, recipe(character, *capital_top)?)));
-        for ((character, (base, rows, pixels)), code) in wanted.zip(graphics.chain(rare)) {
+        // A Cyrillic capital can do with its small letter, but that has nothing to fall back on.
+        let mut wanted = characters.to_vec();
+        wanted.sort_by_key(|&letter| !(is_cyrillic(letter) && letter.is_lowercase()));
+        for character in wanted {
+            let Some(recipe) = face.recipe(character) else { continue };
+            if recipe.base == twin(character) {
+                glyphs.insert(character, rom[&recipe.base]);
+                continue;
+            }
+            if !character.is_ascii() && rom.contains_key(&character) {
+                continue;
+            }
+            // A letter without its accent can be read, so only another script displaces ASCII.
+            let displaced = || is_cyrillic(character).then(|| unprinted.next()).flatten();
+            let Some(code) = free.next().or_else(displaced) else { continue };
             glyphs.retain(|_, used| *used != code);
             glyphs.insert(character, code);
-            recipes.extend([code, rom[&base]]);
-            recipes.extend(rows.into_iter().zip(pixels).flat_map(<[u8; 2]>::from));
+            recipes.extend([code, rom[&recipe.base]]);
+            recipes.extend(recipe.lines.into_iter().zip(recipe.pixels).flat_map(<[u8; 2]>::from));
+        }
+        for &capital in characters.iter().filter(|&&letter| is_cyrillic(letter)) {
+            if let Some(code) = capital.to_lowercase().find_map(|small| glyphs.get(&small).copied())
+            {
+                glyphs.entry(capital).or_insert(code);
+            }
         }
         recipes.push(0xff);
         Self { glyphs, recipes }
@@ -65,68 +77,17 @@ impl Font {
     }
 }
 
-fn recipe(character: char, capital_top: u8) -> Option<(char, [u8; 8], [u8; 8])> {
-    let drawn = |pixels| Some((' ', UNCHANGED, pixels));
-    match character {
-        '\\' => drawn([0x00, 0x60, 0x30, 0x18, 0x0c, 0x06, 0x03, 0x00]),
-        '`' => drawn([0x30, 0x18, 0x0c, 0x00, 0x00, 0x00, 0x00, 0x00]),
-        '{' => drawn([0x0e, 0x18, 0x18, 0x70, 0x18, 0x18, 0x0e, 0x00]),
-        '}' => drawn([0x70, 0x18, 0x18, 0x0e, 0x18, 0x18, 0x70, 0x00]),
-        '~' => drawn([0x00, 0x00, 0x3b, 0x6e, 0x00, 0x00, 0x00, 0x00]),
-        '¡' => Some(('!', TURNED, [0; 8])),
-        '¿' => drawn([0x00, 0x18, 0x00, 0x18, 0x30, 0x60, 0x66, 0x3c]),
-        'ß' => drawn([0x3c, 0x66, 0x66, 0x6c, 0x66, 0x66, 0x6c, 0x60]),
-        '«' => drawn([0x00, 0x1b, 0x36, 0x6c, 0x36, 0x1b, 0x00, 0x00]),
-        '»' => drawn([0x00, 0x6c, 0x36, 0x1b, 0x36, 0x6c, 0x00, 0x00]),
-        'æ' => drawn([0x00, 0x00, 0x76, 0x1b, 0x7f, 0xd8, 0x77, 0x00]),
-        'Æ' => drawn([0x3f, 0x6c, 0xcc, 0xfe, 0xcc, 0xcc, 0xcf, 0x00]),
-        'œ' => drawn([0x00, 0x00, 0x76, 0xdb, 0xdf, 0xd8, 0x77, 0x00]),
-        'Œ' => drawn([0x7f, 0xcc, 0xcc, 0xce, 0xcc, 0xcc, 0x7f, 0x00]),
-        'ø' => Some(('o', UNCHANGED, [0x00, 0x01, 0x02, 0x08, 0x18, 0x10, 0x40, 0x80])),
-        'Ø' => Some(('O', UNCHANGED, [0x01, 0x02, 0x08, 0x18, 0x10, 0x40, 0x80, 0x00])),
-        'þ' => Some(('p', UNCHANGED, [0x60, 0x60, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00])),
-        'Þ' => drawn([0x60, 0x7c, 0x66, 0x66, 0x7c, 0x60, 0x60, 0x00]),
-        'ð' => Some(('o', UNCHANGED, [0x34, 0x18, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00])),
-        'Ð' => Some(('D', UNCHANGED, [0x00, 0x00, 0x00, 0xf0, 0x00, 0x00, 0x00, 0x00])),
-        '£' => drawn([0x00, 0x1c, 0x36, 0x30, 0x7c, 0x30, 0x7e, 0x00]),
-        '€' => Some(('C', UNCHANGED, [0x00, 0x00, 0xf8, 0x00, 0xf8, 0x00, 0x00, 0x00])),
-        '…' => drawn([0x00, 0x00, 0x00, 0x00, 0x00, 0xdb, 0xdb, 0x00]),
-        '°' => drawn([0x38, 0x6c, 0x38, 0x00, 0x00, 0x00, 0x00, 0x00]),
-        _ => accented(character, capital_top),
-    }
-}
-
-fn accented(character: char, capital_top: u8) -> Option<(char, [u8; 8], [u8; 8])> {
-    let [base, mark] = character.nfd().collect::<Vec<_>>()[..] else { return None };
-    let rows = match base {
-        'i' => DOTLESS,
-        'a'..='z' => SMALL,
-        // A capital is squeezed into the height of a small letter.
-        'A'..='Z' => [NONE, NONE, capital_top, 2, 3, 5, 6, 7],
-        _ => return None,
-    };
-    let [top, second] = match mark {
-        '\u{300}' => [0x30, 0x18],
-        '\u{301}' => [0x0c, 0x18],
-        '\u{302}' => [0x18, 0x66],
-        '\u{303}' => [0x3b, 0x6e],
-        '\u{308}' => [0x66, 0x00],
-        '\u{30a}' => [0x18, 0x24],
-        '\u{30c}' => [0x66, 0x18],
-        '\u{327}' => return Some((base, UNCHANGED, [0, 0, 0, 0, 0, 0, 0x18, 0x30])),
-        _ => return None,
-    };
-    Some((base, rows, [top, second, 0, 0, 0, 0, 0, 0]))
-}
-
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
+    use crate::c64::layer::rom;
 
     #[test]
     fn german_and_spanish_get_a_glyph_of_their_own_for_every_character() {
         let characters: Vec<_> = "äöüÄÖÜß»«áéíóúÁÉÍÓÚñÑ¡¿".chars().collect();
-        let font = Font::new(&crate::c64::layer::rom(), &characters);
+        let font = Font::new(&rom(), &characters);
         for character in characters {
             let code = font.glyphs[&character];
             assert_eq!(font.glyphs.values().filter(|&&other| other == code).count(), 1);
@@ -134,16 +95,27 @@ mod tests {
     }
 
     #[test]
-    fn ascii_that_the_story_prints_keeps_its_code_however_many_accents_there_are() {
-        let characters: Vec<_> =
-            arcc_zmachine::zscii::DEFAULT_EXTRAS.chars().chain(['#']).collect();
-        let glyphs = Font::new(&crate::c64::layer::rom(), &characters).glyphs;
-        assert_eq!((glyphs.get(&'#'), glyphs.get(&'$')), (Some(&b'#'), None));
-        assert_eq!(glyphs.keys().filter(|character| !character.is_ascii()).count(), 54);
+    fn accents_never_take_the_code_of_ascii() {
+        let characters: Vec<_> = arcc_zmachine::zscii::DEFAULT_EXTRAS.chars().collect();
+        let glyphs = Font::new(&rom(), &characters).glyphs;
+        assert!((' '..='~').all(|ascii| glyphs[&ascii] == rom().codes[&ascii]));
+        assert_eq!(glyphs.keys().filter(|character| !character.is_ascii()).count(), 38);
+    }
+
+    #[test]
+    fn russian_gets_every_letter_and_keeps_the_ascii_that_it_prints() {
+        let russian = || ('А'..='я').chain(['Ё', 'ё']);
+        let characters: Vec<_> = russian().chain(['#', '*']).collect();
+        let glyphs = Font::new(&rom(), &characters).glyphs;
+        let codes =
+            |letters: Vec<char>| -> BTreeSet<_> { letters.iter().map(|c| glyphs[c]).collect() };
+        assert_eq!(codes(russian().filter(|c| c.is_lowercase()).collect()).len(), 33);
+        assert_eq!(codes(russian().filter(|c| c.is_uppercase()).collect()).len(), 33);
+        assert_eq!([glyphs[&'#'], glyphs[&'*'], glyphs[&'Q']], *b"#*Q");
     }
 
     #[test]
     fn typography_alone_needs_no_font_in_ram() {
-        assert!(!Font::new(&crate::c64::layer::rom(), &['“', '—', '£']).has_derived_glyphs());
+        assert!(!Font::new(&rom(), &['“', '—', '£']).has_derived_glyphs());
     }
 }

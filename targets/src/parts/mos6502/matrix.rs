@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 
 use arcc_simulators::Screen;
-use arcc_zmachine::zscii::FIRST_EXTRA;
 
 use crate::Release;
 
 pub struct Characters {
     glyphs: BTreeMap<u8, char>,
-    extras: Vec<char>,
     columns: usize,
     band_rows: usize,
 }
@@ -18,7 +16,6 @@ impl Characters {
     pub fn of(release: &Release) -> Self {
         Self {
             glyphs: release.glyphs.clone(),
-            extras: release.extras.clone(),
             columns: release.columns.into(),
             band_rows: release.band_rows.into(),
         }
@@ -30,10 +27,5 @@ impl Characters {
         let text = |row: &[u8]| row.iter().map(shown).collect::<String>().trim_end().into();
         let rows = codes.chunks(self.columns).skip(self.band_rows).map(text);
         Screen { rows: rows.collect(), window_top: window_top.into() }
-    }
-
-    /// The story's code for a character that has no key.
-    pub fn zscii(&self, key: char) -> Option<u8> {
-        Some(FIRST_EXTRA + self.extras.iter().position(|&extra| extra == key)? as u8)
     }
 }

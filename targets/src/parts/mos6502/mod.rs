@@ -70,6 +70,15 @@ impl Fitted {
             ram: self.ram_usage(pictures::bytes_in_memory(job, &self.interpreter)),
             symbols: self.interpreter.symbols.clone(),
             screen: (screen.columns, screen.rows),
+            reference: arcc_zmachine::Options {
+                // As many turns as fit, which only play can tell.
+                undo_levels: if self.interpreter.usage.undo == 0 { 0 } else { usize::MAX },
+                colours: screen.palette.is_some(),
+                styles: false,
+                interpreter: self.machine.interpreter_number,
+                default_colours: [screen.ink, screen.paper],
+                ..Default::default()
+            },
             // Where characters share a code, the later ones only borrow the first one's glyph.
             glyphs: screen.glyphs.iter().rev().map(|(&shown, &code)| (code, shown)).collect(),
             lacking,

@@ -48,11 +48,18 @@ pub fn core(job: &Job, interpreter: &Interpreter, has_glyph: fn(char) -> bool) -
     ];
     let parts = parts.map(|(name, pages)| (name, pages * PAGE));
     let undo = format!("Levels of undo: {}.", layout.undo_levels());
-    let [columns, rows] = ["COLUMNS", "ROWS"].map(|name| interpreter.symbol(name) as u8);
+    let constant = |name| interpreter.symbol(name) as u8;
+    let [columns, rows] = ["COLUMNS", "ROWS"].map(constant);
     Core {
         ram: Usage::new("RAM", "bytes", layout.total_pages * PAGE, parts),
         symbols: interpreter.symbols.clone(),
         screen: (columns, rows),
+        reference: arcc_zmachine::Options {
+            undo_levels: layout.undo_levels(),
+            interpreter: constant("INTERPRETER_NUMBER"),
+            default_colours: ["DEFAULT_FOREGROUND", "DEFAULT_BACKGROUND"].map(constant),
+            ..Default::default()
+        },
         glyphs: BTreeMap::new(),
         lacking: job.analysis.characters().into_iter().filter(|&c| !has_glyph(c)).collect(),
         notes: job.analysis.may_use(Op::SaveUndo).then_some(undo).into_iter().collect(),

@@ -14,7 +14,6 @@ use arcc_disk_images::cpm::Disk;
 use arcc_disk_images::zx_basic::Loader;
 use arcc_disk_images::zx_tap::Tape;
 use arcc_simulators::{Fault, Screen, Simulator, Stop};
-use arcc_zmachine::zscii::FIRST_EXTRA;
 use rustzx_z80::Z80;
 
 use self::board::Board;
@@ -35,7 +34,6 @@ const BOOT_SECTOR: u16 = 0xfe00;
 const BOOT_CODE: u16 = 0xfe10;
 /// Long enough for the interrupt to have scanned the keyboard.
 const SCAN_CYCLES: u64 = 10_000;
-const KEY_RING_SIZE: u8 = 64;
 
 pub struct Spectrum {
     cpu: Z80,
@@ -148,12 +146,6 @@ impl Spectrum {
 
     fn variable(&self, name: &str) -> u8 {
         self.symbols.get(name).map_or(0, |&address| self.board.peek(address))
-    }
-
-    fn set_variable(&mut self, name: &str, offset: u8, value: u8) {
-        if let Some(&address) = self.symbols.get(name) {
-            self.board.load(address.wrapping_add(offset.into()), &[value]);
-        }
     }
 
     fn interpreter_loaded(&mut self) {
@@ -281,14 +273,7 @@ impl Simulator for Spectrum {
 
     /// A character of the story's that the keyboard lacks goes straight into the key ring.
     fn press(&mut self, key: char) -> Result<(), Fault> {
-        self.pressed = matrix(key);
-        if self.pressed.is_none() {
-            let index =
-                self.extras.iter().position(|&extra| extra == key).ok_or(Fault::Key(key))?;
-            let tail = self.variable("key_tail");
-            self.set_variable("key_ring", tail, FIRST_EXTRA + index as u8);
-            self.set_variable("key_tail", 0, (tail + 1) % KEY_RING_SIZE);
-        }
+        self.pressed = Some(matrix(key).ok_or(Fault::Key(key))?);
         Ok(())
     }
 
