@@ -40,10 +40,12 @@ const ROUTINES: [&str; 18] = [
     "restore_end",
 ];
 
-/// ASCII, and in place of the control codes as many of the story's other characters as fit.
+/// ASCII, and in place of the control codes and unprinted signs as many of the story's other characters as fit.
 fn glyphs(analysis: &Analysis) -> BTreeMap<char, u8> {
     let others = analysis.characters().into_iter();
-    (b' '..=b'~').map(|code| (code.into(), code)).chain(others.zip(0..32)).collect()
+    let is_unprinted = |sign: &u8| !analysis.wording().characters.contains(&(*sign).into());
+    let codes = (0..32).chain(b"|^_@#$%&*+<;`{}~".iter().copied().filter(is_unprinted));
+    (b' '..=b'~').map(|code| (code.into(), code)).chain(others.zip(codes)).collect()
 }
 
 /// It has only the upper half of the zero page.

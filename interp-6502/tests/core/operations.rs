@@ -107,13 +107,16 @@ fn a_fault_ends_the_story_with_its_reason() {
     let faults = [
         ("div 1 0 -> sp", "division by zero"),
         ("storew $2ff 0 1", "bad write"),
-        ("byte 0 0 0", "illegal opcode"),
+        ("byte 0 0 0", "illegal instruction"),
         ("rtrue", "bad return"),
         ("again:; push 1; jump again", "stack overflow"),
         ("call_vn @deep; routine deep 3; call_vn @deep", "stack overflow"),
     ];
     for (source, reason) in faults {
         let reply = board(&assemble(5, source), &INTERPRETED).start().unwrap();
-        assert_eq!((reply.text.trim(), reply.ended), (&*format!("[Story error: {reason}]"), true));
+        assert_eq!(
+            (reply.text.trim(), reply.ended),
+            (&*format!("[Fault in the story: {reason}]"), true)
+        );
     }
 }

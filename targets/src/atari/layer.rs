@@ -41,7 +41,10 @@ pub const UNPACK_ZP: i32 = 0x43;
 
 /// The layer without the part that reads its medium, which the caller adds.
 pub(super) fn machine(job: &Job) -> Machine {
-    let (font, band_rows) = (Font::new(&rom(), &job.analysis.wording().characters), job.band_rows);
+    let (font, band_rows) = (
+        Font::new(&rom(), &job.analysis.wording().characters, job.analysis.is_complete()),
+        job.band_rows,
+    );
     let list = display_list(band_rows);
     let constants = vec![
         ("FONT", 0x0400),

@@ -37,7 +37,10 @@ const PALETTE: [u8; 8] = [0, 10, 13, 7, 14, 4, 3, 1];
 
 /// The layer without the part that reads its medium, which the caller adds.
 pub(super) fn machine(job: &Job) -> Machine {
-    let (font, band_rows) = (Font::new(&rom(), &job.analysis.wording().characters), job.band_rows);
+    let (font, band_rows) = (
+        Font::new(&rom(), &job.analysis.wording().characters, job.analysis.is_complete()),
+        job.band_rows,
+    );
     let own_font = band_rows > 0 || font.has_derived_glyphs();
     let matrix: u32 = if own_font { 0xf800 } else { 0x0400 };
     let matrix_end = matrix + u32::from(ROWS + HIDDEN_ROWS) * u32::from(COLUMNS);

@@ -10,7 +10,7 @@ use arcc_story_analysis::is_cyrillic;
 
 use super::compose::{Face, twin};
 
-/// ASCII that gives up its screen code, in this order, to a story with more Cyrillic letters than
+/// ASCII that gives up its screen code, in this order, to a story with more letters than
 /// there are graphics characters, if the story never prints it.
 const RARE_ASCII: &str = "|^_@#$%&*+<;";
 
@@ -35,8 +35,8 @@ pub(crate) struct Font {
 
 impl Font {
     /// A font with as many of the story's `characters` as have a recipe and find a free code. The
-    /// commonest come first.
-    pub fn new(rom: &Rom, characters: &[char]) -> Self {
+    /// commonest come first. `are_all` says that it prints no others.
+    pub fn new(rom: &Rom, characters: &[char], are_all: bool) -> Self {
         let (face, rom) = (Face::new(include_str!("wide.txt"), 8, rom.capital_top), &rom.codes);
         let (mut glyphs, mut recipes) = (rom.clone(), Vec::new());
         let mut free = (0..128).rev().filter(|code| !rom.values().any(|used| used == code));
@@ -54,8 +54,9 @@ impl Font {
             if !character.is_ascii() && rom.contains_key(&character) {
                 continue;
             }
-            // A letter without its accent can be read, so only another script displaces ASCII.
-            let displaced = || is_cyrillic(character).then(|| unprinted.next()).flatten();
+            // A letter without its accent can be read, so it is not worth risking ASCII for.
+            let displaced =
+                || (are_all || is_cyrillic(character)).then(|| unprinted.next()).flatten();
             let Some(code) = free.next().or_else(displaced) else { continue };
             glyphs.retain(|_, used| *used != code);
             glyphs.insert(character, code);
@@ -87,7 +88,7 @@ mod tests {
     #[test]
     fn german_and_spanish_get_a_glyph_of_their_own_for_every_character() {
         let characters: Vec<_> = "äöüÄÖÜß»«áéíóúÁÉÍÓÚñÑ¡¿".chars().collect();
-        let font = Font::new(&rom(), &characters);
+        let font = Font::new(&rom(), &characters, false);
         for character in characters {
             let code = font.glyphs[&character];
             assert_eq!(font.glyphs.values().filter(|&&other| other == code).count(), 1);
@@ -95,9 +96,9 @@ mod tests {
     }
 
     #[test]
-    fn accents_never_take_the_code_of_ascii() {
+    fn accents_take_no_ascii_that_the_story_might_print() {
         let characters: Vec<_> = arcc_zmachine::zscii::DEFAULT_EXTRAS.chars().collect();
-        let glyphs = Font::new(&rom(), &characters).glyphs;
+        let glyphs = Font::new(&rom(), &characters, false).glyphs;
         assert!((' '..='~').all(|ascii| glyphs[&ascii] == rom().codes[&ascii]));
         assert_eq!(glyphs.keys().filter(|character| !character.is_ascii()).count(), 38);
     }
@@ -106,7 +107,7 @@ mod tests {
     fn russian_gets_every_letter_and_keeps_the_ascii_that_it_prints() {
         let russian = || ('А'..='я').chain(['Ё', 'ё']);
         let characters: Vec<_> = russian().chain(['#', '*']).collect();
-        let glyphs = Font::new(&rom(), &characters).glyphs;
+        let glyphs = Font::new(&rom(), &characters, false).glyphs;
         let codes =
             |letters: Vec<char>| -> BTreeSet<_> { letters.iter().map(|c| glyphs[c]).collect() };
         assert_eq!(codes(russian().filter(|c| c.is_lowercase()).collect()).len(), 33);
@@ -116,6 +117,6 @@ mod tests {
 
     #[test]
     fn typography_alone_needs_no_font_in_ram() {
-        assert!(!Font::new(&rom(), &['“', '—', '£']).has_derived_glyphs());
+        assert!(!Font::new(&rom(), &['“', '—', '£'], false).has_derived_glyphs());
     }
 }

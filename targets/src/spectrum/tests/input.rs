@@ -90,10 +90,12 @@ fn a_line_is_corrected_recalled_and_kept_within_its_buffer() {
 fn words_are_found_as_in_the_reference() {
     let dump = "store g2 0; dump:; loadb PARSE g2 -> sp; print_num sp; print_char 32; inc_chk g2 25 ?~dump; new_line";
     let lines = ["Take  café,lamp", "a 1 2 3 4 5 6 7", "", "lampposts zz t-3 %%%%"];
-    agree(3, &format!("again:; print \">\"; read TEXT PARSE; {dump}; jump again"), &lines);
+    agree(3, &format!("again:; print \"é>\"; read TEXT PARSE; {dump}; jump again"), &lines);
     agree(
         5,
-        &format!("again:; print \">\"; storeb TEXT 1 0; read TEXT PARSE -> g1; {dump}; jump again"),
+        &format!(
+            "again:; print \"é>\"; storeb TEXT 1 0; read TEXT PARSE -> g1; {dump}; jump again"
+        ),
         &lines,
     );
     let unsorted = "storew TABLE 0 6; storew TABLE 1 -2; encode_text TEXT 2 7 TABLE+10; encode_text TEXT 2 10 TABLE+4";

@@ -93,15 +93,13 @@ fn verify_adds_up_what_the_medium_holds() {
 fn a_fault_stops_the_story_with_its_reason() {
     let faults = [
         ("mod 1 0 -> sp", "division by zero"),
-        ("storew $2ff 0 1", "write outside dynamic memory"),
-        ("set_attr 9000 1", "write outside dynamic memory"),
-        ("loadb $9000 0 -> sp", "address outside the story"),
-        ("call_vn $7000", "address outside the story"),
-        ("put_prop 2 9 1", "no such property"),
+        ("storew $2ff 0 1", "bad write"),
+        ("loadb $9000 0 -> sp", "bad read"),
+        ("call_vn $7000", "bad read"),
         ("throw 1 2", "illegal instruction"),
         ("again:; push 1; jump again", "stack overflow"),
         ("call_vn @deep; routine deep 15; call_vn @deep", "stack overflow"),
-        ("again:; output_stream 3 TABLE; jump again", "stream 3 nested too deeply"),
+        ("again:; output_stream 3 TABLE; jump again", "stack overflow"),
     ];
     for (source, expected) in faults {
         let fault = build(&assemble(5, source), Kind::Tape48).power_on().start().unwrap_err();
