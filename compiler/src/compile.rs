@@ -1,14 +1,13 @@
 //! One compilation, from a source file to a story.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use arcc_zmachine::info::StoryInfo;
 
 use crate::arcturus::{self, Loader, Summary};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{self, Diagnostic};
 use crate::ir::{Header, Program};
-use crate::source::{Files, Sources};
+use crate::source::{FileId, Files, Sources};
 use crate::survey::{self, Inspection};
 use crate::zcode::{self, Sizes};
 use crate::{MAX_DIAGNOSTICS, optimise, zil};
@@ -75,16 +74,49 @@ pub fn compile(
 ) -> Compilation {
     let mut run =
         Compilation { sources: Sources::default(), diagnostics: Vec::new(), compiled: None };
-    let spawned = std::thread::scope(|scope| {
-        let work = || run.compiled = run.build(path, bytes, files, options);
-        std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).map(drop)
-    });
-    if let Err(error) = spawned {
-        run.diagnostics
-            .push(Diagnostic::error(None, format!("cannot start the compiler: {error}")));
+    match on_deep_stack(|| Ok(run.build(path, bytes, files, options))) {
+        Ok(compiled) => run.compiled = compiled,
+        Err(fault) => run.diagnostics.push(fault),
     }
-    run.tidy();
+    diagnostic::tidy(&mut run.diagnostics);
     run
+}
+
+pub(crate) fn on_deep_stack<T: Send>(
+    work: impl FnOnce() -> Result<T, Diagnostic> + Send,
+) -> Result<T, Diagnostic> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let thread = thread.map_err(|error| {
+            Diagnostic::error(None, format!("cannot start the compiler: {error}"))
+        })?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+/// Reads the main file of an Arcturus story.
+pub(crate) fn open<'a>(
+    path: &'a Path,
+    bytes: &[u8],
+    files: &'a dyn Files,
+    options: &'a Options,
+    sources: &'a mut Sources,
+    diagnostics: &'a mut Vec<Diagnostic>,
+) -> Result<(Loader<'a>, FileId, Header), Diagnostic> {
+    let version = options.version.unwrap_or(5);
+    if !matches!(version, 5 | 8) {
+        let message = format!("an Arcturus story is version 5 or 8, not {version}");
+        return Err(Diagnostic::error(None, message));
+    }
+    let story = sources.add(path, bytes)?;
+    let loader = Loader {
+        files,
+        sources,
+        diagnostics,
+        story_folder: path.parent().unwrap_or(Path::new("")),
+        library_folders: &options.library_folders,
+    };
+    Ok((loader, story, Header { version, serial: options.serial, ..Header::default() }))
 }
 
 impl Compilation {
@@ -144,41 +176,14 @@ impl Compilation {
         files: &dyn Files,
         options: &Options,
     ) -> Option<(Program, Summary)> {
-        let version = options.version.unwrap_or(5);
-        if !matches!(version, 5 | 8) {
-            let message = format!("an Arcturus story is version 5 or 8, not {version}");
-            return self.or_report(Err(Diagnostic::error(None, message)));
+        match open(path, bytes, files, options, &mut self.sources, &mut self.diagnostics) {
+            Ok((loader, story, header)) => arcturus::lower(loader, story, header, options.inspect),
+            Err(fault) => self.or_report(Err(fault)),
         }
-        let story = self.sources.add(path, bytes);
-        let story = self.or_report(story)?;
-        let loader = Loader {
-            files,
-            sources: &mut self.sources,
-            diagnostics: &mut self.diagnostics,
-            story_folder: path.parent().unwrap_or(Path::new("")),
-            library_folders: &options.library_folders,
-        };
-        arcturus::lower(
-            loader,
-            story,
-            Header { version, serial: options.serial, ..Header::default() },
-            options.inspect,
-        )
     }
 
     fn or_report<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|fault| self.diagnostics.push(fault)).ok()
-    }
-
-    /// A body that is lowered for several callers reports its faults once for each.
-    fn tidy(&mut self) {
-        let mut seen = HashSet::new();
-        self.diagnostics.retain(|entry| seen.insert((entry.span, entry.message.clone())));
-        if self.compiled.is_none() {
-            // Notes about unused things are mostly echoes of the errors.
-            self.diagnostics.retain(|entry| entry.severity != Severity::Note);
-        }
-        self.diagnostics.sort_by_key(|entry| (entry.span.is_none(), entry.span));
     }
 
     /// The diagnostics as text for a terminal. If there are very many, errors come first.

@@ -1,5 +1,7 @@
 //! Errors, warnings and notes as plain data, and the one function that renders them.
 
+use std::collections::HashSet;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::source::{Sources, Span};
@@ -20,11 +22,13 @@ pub struct Diagnostic {
     /// Other places that matter: an earlier declaration, a macro's call.
     pub related: Vec<(Span, String)>,
     pub hint: Option<String>,
+    /// The slip that the hint corrects, and the name to put in its place.
+    pub correction: Option<Box<[String; 2]>>,
 }
 
 impl Diagnostic {
     fn new(severity: Severity, span: Option<Span>, message: String) -> Self {
-        Self { severity, span, message, related: Vec::new(), hint: None }
+        Self { severity, span, message, related: Vec::new(), hint: None, correction: None }
     }
 
     pub fn error(span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
@@ -40,14 +44,16 @@ impl Diagnostic {
     }
 
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
-        self.hint = Some(hint.into());
+        (self.hint, self.correction) = (Some(hint.into()), None);
         self
     }
 
     /// Replaces the hint if there is a better one.
-    pub fn prefer_hint(mut self, hint: Option<impl Into<String>>) -> Self {
-        self.hint = hint.map(Into::into).or(self.hint);
-        self
+    pub fn prefer_hint(self, hint: Option<impl Into<String>>) -> Self {
+        match hint {
+            Some(hint) => self.hint(hint),
+            None => self,
+        }
     }
 
     pub fn related(mut self, span: Span, label: impl Into<String>) -> Self {
@@ -66,7 +72,8 @@ impl Diagnostic {
             .min();
         match nearest {
             Some((distance, found)) if distance <= limit => {
-                self.hint(format!("did you mean `{found}`?"))
+                let correction = Some(Box::new([name, found].map(str::to_owned)));
+                Self { correction, ..self.hint(format!("did you mean `{found}`?")) }
             }
             _ => self,
         }
@@ -93,6 +100,18 @@ impl Diagnostic {
         // Source text must not be able to send commands to the terminal.
         text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
     }
+}
+
+/// Puts diagnostics in source order, each once: a body that is lowered for several callers reports
+/// its faults for each.
+pub(crate) fn tidy(diagnostics: &mut Vec<Diagnostic>) {
+    let mut seen = HashSet::new();
+    diagnostics.retain(|entry| seen.insert((entry.span, entry.message.clone())));
+    if diagnostics.iter().any(Diagnostic::is_error) {
+        // Notes about unused things are mostly echoes of the errors.
+        diagnostics.retain(|entry| entry.severity != Severity::Note);
+    }
+    diagnostics.sort_by_key(|entry| (entry.span.is_none(), entry.span));
 }
 
 fn entry(sources: &Sources, span: Option<Span>, label: &str, message: &str) -> String {

@@ -6,6 +6,7 @@
 //! .zil ------> zil ------+
 //! ```
 
+pub mod analysis;
 pub mod arcturus;
 mod compile;
 pub mod diagnostic;
@@ -18,6 +19,7 @@ mod survey;
 pub mod zcode;
 pub mod zil;
 
+pub use analysis::{Analysis, analyse};
 pub use compile::{Compilation, Compiled, Options, compile};
 pub use survey::Inspection;
 

@@ -5,7 +5,9 @@
 //!                                                         `-> survey
 //! ```
 
+mod broken;
 mod habits;
+mod index;
 mod loader;
 mod lower;
 mod resolve;
@@ -15,8 +17,13 @@ mod world;
 
 use arcc_zmachine::info::Pictures;
 
+use self::broken::BrokenLines;
 pub use self::loader::{ABBREVIATIONS_FILE, Loader, chapters};
+use self::lower::Lowered;
+use self::syntax::ast::Declaration;
+pub use self::syntax::lexemes;
 use self::world::World;
+use crate::analysis::Index;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Header, Program};
 use crate::source::FileId;
@@ -45,42 +52,94 @@ pub struct Summary {
     pub(crate) inspection: Option<Inspection>,
 }
 
-/// Gives `None` if the loader's diagnostics then hold an error.
-pub fn lower(
+/// An object takes 14 bytes of the 64 KB that a story can read.
+const MAX_OBJECTS: usize = 0x1_0000 / 14;
+
+/// Runs every stage of the front end, however broken the story is, and hands the outcome to
+/// `finish`, with whether it is free of errors. Gives `None` only if the story is far too large.
+fn run<T>(
     mut loader: Loader,
     story: FileId,
     mut header: Header,
-    inspect: bool,
-) -> Option<(Program, Summary)> {
+    finish: impl FnOnce(&World, Lowered, bool) -> T,
+) -> Option<T> {
     let loaded = loader.load(story);
     let Loader { sources, diagnostics, .. } = loader;
-    // After a syntax error the names on the skipped lines would all be reported as missing.
-    if diagnostics.iter().any(Diagnostic::is_error) {
+    if let Some(fault) = too_many_objects(&loaded) {
+        diagnostics.push(fault);
         return None;
     }
     let mut world = World::build(sources, &loaded);
     resolve::resolve(&mut world);
-    diagnostics.append(&mut world.diagnostics);
     header.release = world.game.release.unwrap_or(1);
     header.serial = world.game.serial.unwrap_or(header.serial);
     header.ifid = world.game.uuid.map(str::to_owned);
     let mut lowered = lower::lower(&world, &header);
-    diagnostics.append(&mut lowered.diagnostics);
-    world.meanings.extend(lowered.by_type);
-    diagnostics.extend(world.missing_properties());
-    if diagnostics.iter().any(Diagnostic::is_error) {
-        return None;
+    world.meanings.extend(lowered.by_type.drain());
+
+    let broken = BrokenLines::of(&loaded);
+    if !broken.lost_a_file(diagnostics) {
+        let found =
+            [std::mem::take(&mut world.diagnostics), std::mem::take(&mut lowered.diagnostics)];
+        let found = found.into_iter().flatten().chain(world.missing_properties());
+        diagnostics.extend(found.filter(|fault| !broken.explain(sources, fault)));
     }
-    diagnostics.extend(world.warnings(&lowered.facts.named_actions));
+    let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
+    if is_sound {
+        diagnostics.extend(world.warnings(&lowered.facts.named_actions));
+    }
+    Some(finish(&world, lowered, is_sound))
+}
+
+fn too_many_objects(loaded: &loader::Loaded) -> Option<Diagnostic> {
+    let declarations = loaded.units.iter().flat_map(|unit| &unit.declarations);
+    let mut objects = declarations.filter_map(|declaration| match declaration {
+        Declaration::Object(object) => Some(object.owner.name.span),
+        _ => None,
+    });
+    let first_extra = objects.nth(MAX_OBJECTS)?;
+    let total = MAX_OBJECTS + 1 + objects.count();
+    let message = format!(
+        "the story has {total} rooms and things, and no Z-machine story can hold over {MAX_OBJECTS}"
+    );
+    let hint = "each takes at least 14 bytes of the 64 KB for data; a grain takes less";
+    Some(Diagnostic::error(first_extra, message).hint(hint))
+}
+
+/// Gives `None` if the loader's diagnostics then hold an error.
+pub fn lower(
+    loader: Loader,
+    story: FileId,
+    header: Header,
+    inspect: bool,
+) -> Option<(Program, Summary)> {
+    run(loader, story, header, |world, lowered, is_sound| {
+        is_sound.then(|| (summary(world, &lowered, inspect), lowered.program))
+    })?
+    .map(|(summary, program)| (program, summary))
+}
+
+/// The story's names and, if it has no error, the advice of `arcc check`.
+pub(crate) fn analyse(
+    loader: Loader,
+    story: FileId,
+    header: Header,
+) -> Option<(Index, Vec<Diagnostic>)> {
+    run(loader, story, header, |world, lowered, is_sound| {
+        let advice = if is_sound { survey::advise(world, &lowered) } else { Vec::new() };
+        (index::of(world, &lowered.types), advice)
+    })
+}
+
+fn summary(world: &World, lowered: &Lowered, inspect: bool) -> Summary {
     let facts = &lowered.facts;
-    let summary = Summary {
-        inspection: inspect
-            .then(|| survey::inspect(&world, facts, lowered.max_score, lowered.pictures.is_some())),
+    Summary {
+        inspection: inspect.then(|| survey::inspect(world, lowered)),
         title: world.game.title.map(str::to_owned),
         headline: world.game.headline.map(str::to_owned),
         author: world.game.author.map(str::to_owned),
-        language: loaded.language_code(),
-        pictures: lowered.pictures,
+        language: world.loaded.language_code(),
+        pictures: lowered.pictures.clone(),
         kinds: world.kinds.len(),
         grains: world.owners().map(|owner| world.members(owner).grains.len()).sum(),
         topics: world.owners().map(|owner| world.members(owner).topics.len()).sum(),
@@ -92,8 +151,7 @@ pub fn lower(
         pools: facts.pools(),
         scored_objects: world.scored_objects(),
         max_score: lowered.max_score,
-    };
-    Some((lowered.program, summary))
+    }
 }
 
 /// The syntax tree of one file, for people who work on the compiler.

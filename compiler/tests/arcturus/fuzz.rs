@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use crate::{LAB, compile_with, listing, read};
 
-fn rounds(usual: u64) -> u64 {
+pub fn rounds(usual: u64) -> u64 {
     usual * std::env::var("FUZZ_ROUNDS").map_or(1, |factor| factor.parse().unwrap())
 }
 

@@ -1,5 +1,6 @@
 //! The Arcturus language and Cosmos, from source text to play in the reference interpreter.
 
+mod analysis;
 mod boundary;
 mod cases;
 mod containment;
@@ -7,6 +8,7 @@ mod features;
 mod files;
 mod fuzz;
 mod manual;
+mod recovery;
 mod scale;
 mod screen;
 

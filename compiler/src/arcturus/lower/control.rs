@@ -37,7 +37,7 @@ impl<'w> Body<'_, 'w> {
         let (mut on_text, mut seen) = (None, HashSet::new());
         for (values, body) in cases {
             let mut operands = vec![subject.value];
-            for value in values {
+            for value in values.iter().filter(|value| !matches!(value.kind, ExprKind::Invalid)) {
                 let is_text = matches!(self.world.literal(value).kind, ExprKind::Text(_));
                 if *on_text.get_or_insert(is_text) != is_text
                     || (!is_text && subject.firm && subject.ty == Type::Text)

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::body::Body;
 use super::types::{Type, Typed};
+use crate::arcturus::resolve::Meaning;
 use crate::arcturus::syntax::ast::Name;
 use crate::ir::{BlockId, Var};
 use crate::source::Span;
@@ -110,6 +111,9 @@ impl<'w> Body<'_, 'w> {
 
     /// A local lasts from its `let` to the end of the body, and a second `let` reuses it.
     pub fn bind(&mut self, name: &'w Name, ty: Type, present: bool) -> Var {
+        if let Some(Meaning::Local(first)) = self.world.meaning(name) {
+            self.lowerer.note_type(first, ty);
+        }
         let index = self.locals.by_name.len();
         let fresh = || Local { var: self.code.local(), index, present, used: false };
         let local = self.locals.by_name.entry(&name.text).or_insert_with(fresh);

@@ -18,6 +18,7 @@ mod dispatch;
 mod effects;
 mod facts;
 mod features;
+mod found_types;
 mod intrinsics;
 mod lists;
 mod locals;
@@ -68,6 +69,8 @@ pub struct Lowered {
     pub max_score: i32,
     /// The names whose meaning the type of another value decides, as in `action is open`.
     pub by_type: Meanings,
+    /// What each variable holds and each block gives, by the span of its name.
+    pub types: HashMap<Span, &'static str>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -119,6 +122,7 @@ struct Lowerer<'w> {
     first_topics: HashMap<ObjectId, usize>,
     pictures: Vec<(u16, String)>,
     by_type: Meanings,
+    local_types: HashMap<Span, Type>,
     properties_read: HashSet<PropertyId>,
 }
 
@@ -174,6 +178,7 @@ impl<'w> Lowerer<'w> {
             first_topics: HashMap::new(),
             pictures: Vec::new(),
             by_type: Meanings::new(),
+            local_types: HashMap::new(),
             properties_read: HashSet::new(),
         }
     }
@@ -202,8 +207,9 @@ impl<'w> Lowerer<'w> {
         self.merge_copies();
         let pictures = self.picture_info();
         let max_score = self.total_points();
+        let types = self.found_types();
         let Self { program, facts, by_type, diagnostics, .. } = self;
-        Lowered { program, facts, pictures, max_score, by_type, diagnostics }
+        Lowered { program, facts, pictures, max_score, by_type, types, diagnostics }
     }
 
     fn run_jobs(&mut self) {

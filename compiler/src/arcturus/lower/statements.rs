@@ -94,6 +94,7 @@ impl<'w> Body<'_, 'w> {
                     &[Typed::number((*colour).into())],
                 );
             }
+            StatementKind::Invalid(body) => self.statements(body),
             StatementKind::Call(call) => self.call_statement(call),
         }
     }

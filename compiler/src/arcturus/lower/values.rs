@@ -23,6 +23,7 @@ impl<'w> Body<'_, 'w> {
                     self.report(Diagnostic::error(expr.span, message))
                 }
             },
+            ExprKind::Invalid => Typed::unknown(),
             ExprKind::Bool(truth) => Typed::truth(*truth),
             ExprKind::Nothing => Typed::firm(Value::int(0), Type::Nothing),
             ExprKind::Text(pieces) => self.text_value(expr, pieces),
@@ -121,7 +122,7 @@ impl<'w> Body<'_, 'w> {
                 let message = format!("`{}` is a kind, not a value", name.text);
                 self.fail(name.span, message, format!("test it with `x is {}`", name.text))
             }
-            Some(Meaning::Property(_)) | None => self.unknown_name(name),
+            Some(Meaning::Property(_) | Meaning::Topic(_)) | None => self.unknown_name(name),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The names in statements and expressions.
 
 use super::{Meaning, Resolver};
+use crate::analysis::extent;
 use crate::arcturus::syntax::ast::{Expr, ExprKind, Name, Param, Statement};
 use crate::arcturus::syntax::walk::{Part, Role};
 use crate::arcturus::world::{PropertyType, Symbol};
@@ -13,7 +14,11 @@ impl<'w> Resolver<'w> {
         let outer = std::mem::take(&mut self.locals);
         params.iter().for_each(|param| self.name(Role::NewLocal, &param.name));
         self.part(Part::Body(body));
-        self.locals = outer;
+        let locals = std::mem::replace(&mut self.locals, outer);
+        if let Some(last) = body.last().filter(|_| !locals.is_empty()) {
+            let end = extent(self.world.sources, last.span);
+            self.local_scopes.extend(locals.into_values().map(|first| (first, first.to(end))));
+        }
     }
 
     fn part(&mut self, part: Part<'w>) {
@@ -48,6 +53,16 @@ impl<'w> Resolver<'w> {
             let quality = self.quality(name);
             self.record(name, quality);
         }
+        if let ExprKind::Call(name, arguments) = &expr.kind
+            && matches!(name.text.as_str(), "perform" | "action_id")
+            && let Some(Meaning::Supplied(_)) = self.meanings.get(&name.span)
+            && let Some(quoted) = arguments.first()
+            && let Some(text) = quoted.plain_text()
+        {
+            let span =
+                Span { start: quoted.span.start + 1, end: quoted.span.end - 1, ..quoted.span };
+            self.action(&Name { text: text.to_owned(), span });
+        }
     }
 
     pub(super) fn record(&mut self, name: &Name, meaning: Option<Meaning>) {
@@ -63,6 +78,7 @@ impl<'w> Resolver<'w> {
             }
             Role::Callee => self.as_callee(name),
             Role::Kind => world.lookup_kind(name).map(Symbol::Kind).map(Meaning::Symbol),
+            Role::Topic => self.topics.get(name.text.as_str()).copied().map(Meaning::Topic),
             Role::Property => world.property(name).map(Meaning::Property),
         };
         self.record(name, meaning);

@@ -12,6 +12,9 @@ impl<'w> Resolver<'w> {
         for (symbol, name) in world.symbols() {
             self.record(name, Some(Meaning::Symbol(symbol)));
         }
+        for topic in world.owners().flat_map(|owner| &world.members(owner).topics) {
+            self.topics.entry(&topic.name.text).or_insert(topic.name.span);
+        }
         world.declarations().for_each(|declaration| self.declaration(declaration));
     }
 
@@ -53,7 +56,10 @@ impl<'w> Resolver<'w> {
             Declaration::Summon(summon) => {
                 summon.selection.iter().for_each(|action| self.action(action));
             }
-            Declaration::Translation(..) | Declaration::Language(_) | Declaration::Words(..) => {}
+            Declaration::Translation(..)
+            | Declaration::Invalid(_)
+            | Declaration::Language(_)
+            | Declaration::Words(..) => {}
         }
     }
 
@@ -109,6 +115,7 @@ impl<'w> Resolver<'w> {
     }
 
     fn topic(&mut self, topic: &'w Topic) {
+        self.name(Role::Topic, &topic.name);
         topic.guard.iter().chain(&topic.label).for_each(|value| self.value(value));
         self.routine(&[], &topic.body);
     }

@@ -23,6 +23,8 @@ pub enum Meaning {
     /// A direction as a value.
     Direction(PropertyId),
     Action(ActionId),
+    /// By the first topic of this name. Whose topic a `reveal` means depends on who runs it.
+    Topic(Span),
     /// Declared at this span of `supplied.prelude`.
     Supplied(Span),
     /// `scope`, as a place.
@@ -44,6 +46,8 @@ struct Resolver<'w> {
     meanings: Meanings,
     /// Those of the current routine so far.
     locals: HashMap<&'w str, Span>,
+    local_scopes: HashMap<Span, Span>,
+    topics: HashMap<&'w str, Span>,
     /// What the current block replaces.
     original: Option<BlockId>,
     diagnostics: Vec<Diagnostic>,
@@ -54,11 +58,13 @@ pub fn resolve(world: &mut World) {
         world,
         meanings: HashMap::new(),
         locals: HashMap::new(),
+        local_scopes: HashMap::new(),
+        topics: HashMap::new(),
         original: None,
         diagnostics: Vec::new(),
     };
     resolver.declarations();
-    let Resolver { meanings, mut diagnostics, .. } = resolver;
-    world.meanings = meanings;
+    let Resolver { meanings, local_scopes, mut diagnostics, .. } = resolver;
+    (world.meanings, world.local_scopes) = (meanings, local_scopes);
     world.diagnostics.append(&mut diagnostics);
 }

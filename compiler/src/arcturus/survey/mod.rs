@@ -10,24 +10,30 @@ mod reach;
 
 use arcc_zmachine::survey::{Spot, Survey};
 
-use super::lower::Facts;
+use super::lower::Lowered;
 use super::syntax::ast::{PropertyValue, SayStyle, Statement, StatementKind};
 use super::world::{Setting, World};
+use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::survey::{Inspection, stored_text};
 
-pub fn inspect(world: &World, facts: &Facts, max_score: i32, has_pictures: bool) -> Inspection {
+pub fn inspect(world: &World, lowered: &Lowered) -> Inspection {
     let bodies = code::bodies(world);
     let files = world.sources.files.ids();
     let survey = Survey {
         authored: files.map(|file| world.is_authored(Span::new(file, 0, 0))).collect(),
         atlas: atlas::of(world, &bodies),
         spots: stored_texts(world),
-        play: Some(play::of(world, &bodies, facts, max_score)),
+        play: Some(play::of(world, &bodies, &lowered.facts, lowered.max_score)),
     };
-    let mut advice = advice::on_world(world, &bodies);
-    advice.extend(advice::on_darkness(world, facts).filter(|_| has_pictures));
-    Inspection { survey, advice }
+    Inspection { survey, advice: advise(world, lowered) }
+}
+
+pub fn advise(world: &World, lowered: &Lowered) -> Vec<Diagnostic> {
+    let mut advice = advice::on_world(world, &code::bodies(world));
+    advice
+        .extend(advice::on_darkness(world, &lowered.facts).filter(|_| lowered.pictures.is_some()));
+    advice
 }
 
 /// The plain texts that lowering keeps as data: descriptions, and responses of one `say`.

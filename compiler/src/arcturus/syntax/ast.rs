@@ -31,6 +31,15 @@ pub enum Declaration {
     Actions(Vec<Name>),
     Supplied(Supplied),
     Properties(Properties),
+    /// A broken line, at any depth. These come last in their file.
+    Invalid(Invalid),
+}
+
+#[derive(Debug)]
+pub struct Invalid {
+    pub span: Span,
+    /// The names that it may have been meant to declare.
+    pub names: Vec<String>,
 }
 
 /// A type as it is written after a colon.
@@ -353,6 +362,8 @@ pub enum StatementKind {
     /// The target, such as `font`, and the colour's number.
     Zcolor(Name, u8),
     Call(Expr),
+    /// A broken line, with whatever stands under it.
+    Invalid(Vec<Statement>),
 }
 
 #[derive(Debug)]
@@ -439,6 +450,7 @@ pub enum ExprKind {
     And(Vec<Expr>),
     /// `x is a or b` is parsed as this too. See `alternatives`.
     Or(Vec<Expr>),
+    Invalid,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,4 +1,4 @@
-//! The parser's place in the tokens, the pieces that every rule uses, and error recovery.
+//! The parser's place in the tokens, and the pieces that every rule uses.
 
 use super::ast::Name;
 use super::lexer::{Fragment, Kind, Token};
@@ -31,8 +31,12 @@ pub struct Parser<'s, 'd> {
     pub(super) in_loop: bool,
     pub(super) library: bool,
     /// Ends with `Kind::End`.
-    tokens: &'s [Token<'s>],
-    at: usize,
+    pub(super) tokens: &'s [Token<'s>],
+    pub(super) at: usize,
+    /// The end of the last line that was given up, at which nothing more is reported.
+    pub(super) given_up: Option<usize>,
+    /// Where lines start that were passed over with no report of their own.
+    pub(super) skipped: Vec<u32>,
 }
 
 pub fn is_keyword(word: &str) -> bool {
@@ -55,6 +59,8 @@ impl<'s, 'd> Parser<'s, 'd> {
             library,
             tokens,
             at: 0,
+            given_up: None,
+            skipped: Vec::new(),
         }
     }
 
@@ -110,14 +116,17 @@ impl<'s, 'd> Parser<'s, 'd> {
 
     pub fn end_line(&mut self) -> Parsed<()> {
         if !self.at_line_end() {
-            return Err(self.expected("the end of the line"));
+            self.expected("the end of the line");
+            self.give_up_line();
         }
         self.bump();
         Ok(())
     }
 
     pub fn report(&mut self, fault: Diagnostic) -> Reported {
-        self.diagnostics.push(fault);
+        if self.given_up != Some(self.at) {
+            self.diagnostics.push(fault);
+        }
         Reported
     }
 
@@ -262,38 +271,46 @@ impl<'s, 'd> Parser<'s, 'd> {
 
     /// Parses items up to the end of the enclosing body. A faulty one is skipped with its body.
     pub fn lines<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Vec<T> {
+        self.items(&mut item)
+    }
+
+    pub(super) fn items<T>(&mut self, item: &mut dyn FnMut(&mut Self) -> Parsed<T>) -> Vec<T> {
         let mut items = Vec::new();
         let depth = self.depth;
         while !matches!(self.peek(), Kind::Dedent | Kind::End) {
             let start = self.at;
-            let parsed = if matches!(self.peek(), Kind::Indent) {
-                let hint = "line it up with the line above, or join the two";
-                self.fail(
-                    self.span(),
-                    "this line is indented, but nothing above opens a body",
-                    hint,
-                )
+            if matches!(self.peek(), Kind::Indent) {
+                items.append(&mut self.stray_lines(item));
             } else {
-                item(self)
-            };
-            self.depth = depth;
-            match parsed {
-                Ok(parsed) => items.push(parsed),
-                Err(Reported) => self.skip_item(start),
+                match item(self) {
+                    Ok(parsed) => items.push(parsed),
+                    Err(Reported) => self.skip_item(start),
+                }
             }
+            self.depth = depth;
         }
         items
     }
 
     /// Ends the current line and parses the indented lines under it, if there are any.
-    pub fn optional_body<T>(&mut self, item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    pub fn optional_body<T>(
+        &mut self,
+        mut item: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
         self.end_line()?;
         if !matches!(self.peek(), Kind::Indent) {
             return Ok(Vec::new());
         }
+        self.indented(&mut item)
+    }
+
+    pub(super) fn indented<T>(
+        &mut self,
+        item: &mut dyn FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
         self.deepen()?;
         self.bump();
-        let items = self.lines(item);
+        let items = self.items(item);
         self.bump();
         self.depth -= 1;
         Ok(items)
@@ -306,29 +323,8 @@ impl<'s, 'd> Parser<'s, 'd> {
     ) -> Parsed<Vec<T>> {
         if self.at_line_end() && !matches!(self.ahead(1).kind, Kind::Indent) {
             let message = format!("this line needs {wanted} indented under it");
-            return Err(self.report(Diagnostic::error(self.span(), message)));
+            self.report(Diagnostic::error(self.span(), message));
         }
         self.optional_body(item)
-    }
-
-    /// Skips the item that began at `start`: its line, its body, and any `else` that follows.
-    fn skip_item(&mut self, start: usize) {
-        self.at = start;
-        let mut open = 0usize;
-        loop {
-            let kind = self.peek();
-            match kind {
-                Kind::End => return,
-                Kind::Dedent if open == 0 => return,
-                Kind::Dedent => open -= 1,
-                Kind::Indent => open += 1,
-                _ => {}
-            }
-            self.bump();
-            let goes_on = matches!(self.peek(), Kind::Indent) || self.at("else") || self.at("or");
-            if open == 0 && matches!(kind, Kind::Newline | Kind::Dedent) && !goes_on {
-                return;
-            }
-        }
     }
 }

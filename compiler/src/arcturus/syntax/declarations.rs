@@ -7,7 +7,7 @@ use super::lexer::Kind;
 use crate::arcturus::habits;
 use crate::diagnostic::Diagnostic;
 
-const OPENERS: &[&str] = &[
+pub const OPENERS: &[&str] = &[
     "game",
     "summon",
     "kind",
@@ -31,7 +31,7 @@ const OPENERS: &[&str] = &[
     "noise",
 ];
 
-const GAME_LINES: &[&str] = &[
+pub const GAME_LINES: &[&str] = &[
     "title",
     "headline",
     "author",
@@ -50,6 +50,10 @@ impl Parser<'_, '_> {
     }
 
     fn declaration(&mut self) -> Parsed<Declaration> {
+        self.recovering(Self::valid_declaration, Self::invalid_declaration)
+    }
+
+    fn valid_declaration(&mut self) -> Parsed<Declaration> {
         if self.at("on") {
             return self.handler().map(Declaration::Rule);
         }
@@ -302,6 +306,10 @@ impl Parser<'_, '_> {
     }
 
     fn rank(&mut self) -> Parsed<Rank> {
+        self.recovering(Self::valid_rank, Self::invalid_rank)
+    }
+
+    fn valid_rank(&mut self) -> Parsed<Rank> {
         if !matches!(self.peek(), Kind::Text(_)) {
             return Err(self.expected("a title in double quotes"));
         }

@@ -7,13 +7,13 @@ use crate::source::Span;
 
 impl<'s> Parser<'s, '_> {
     pub fn expression(&mut self) -> Parsed<Expr> {
-        let depth = self.depth;
+        let (start, depth) = (self.span(), self.depth);
         self.deepen()?;
         let parsed = self.joined("or", ExprKind::Or, |parser| {
             parser.joined("and", ExprKind::And, Self::negation)
         });
         self.depth = depth;
-        parsed
+        Ok(self.or_invalid(start, parsed))
     }
 
     fn joined(

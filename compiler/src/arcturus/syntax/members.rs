@@ -8,6 +8,10 @@ use crate::arcturus::habits;
 
 impl Parser<'_, '_> {
     pub fn member(&mut self) -> Parsed<Member> {
+        self.recovering(Self::valid_member, Self::invalid_member)
+    }
+
+    fn valid_member(&mut self) -> Parsed<Member> {
         let opens_ambience = matches!(self.spelling(1), "about" | "every" | "in" | "once" | "when")
             || matches!(self.ahead(1).kind, Kind::Newline);
         let member = match self.spelling(0) {

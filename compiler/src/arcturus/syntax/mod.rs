@@ -5,8 +5,10 @@ pub mod ast;
 mod cursor;
 mod declarations;
 mod expressions;
+pub mod lexemes;
 mod lexer;
 mod members;
+mod recovery;
 mod signatures;
 mod statements;
 mod strings;
@@ -17,7 +19,7 @@ pub mod walk;
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Sources};
 
-/// Parses a file. A `library` file may declare the names that are reserved for Cosmos.
+/// Parses a file, however broken. A `library` file may declare the names that are reserved for Cosmos.
 pub fn parse(
     sources: &Sources,
     file: FileId,
@@ -25,8 +27,12 @@ pub fn parse(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<ast::Declaration> {
     let text = &sources.files[file].text;
+    let first = diagnostics.len();
     let tokens = lexer::Lexer::new(file, text, diagnostics).file();
-    cursor::Parser::new(text, &tokens, library, diagnostics).declarations()
+    let mut parser = cursor::Parser::new(text, &tokens, library, diagnostics);
+    let mut declarations = parser.declarations();
+    declarations.extend(parser.broken_lines(first).into_iter().map(ast::Declaration::Invalid));
+    declarations
 }
 
 /// Parses a file that holds only string literals, one on each line.

@@ -13,7 +13,7 @@ const COLOURS: [&str; 9] =
 /// With their operands for `set_text_style`.
 const EMPHASES: [(&str, u8); 2] = [("bold", 2), ("italic", 4)];
 
-const OPENERS: &[&str] = &[
+pub const OPENERS: &[&str] = &[
     "let", "change", "now", "move", "add", "remove", "say", "you", "reply", "reveal", "hide",
     "return", "finish", "if", "while", "for", "switch", "award", "after", "every", "show", "alter",
     "success", "death", "vary", "append", "insert",
@@ -25,6 +25,10 @@ impl Parser<'_, '_> {
     }
 
     pub fn statement(&mut self) -> Parsed<Statement> {
+        self.recovering(Self::valid_statement, Self::invalid_statement)
+    }
+
+    fn valid_statement(&mut self) -> Parsed<Statement> {
         let span = self.span();
         let kind = match self.spelling(0) {
             "if" => self.conditional()?,

@@ -23,6 +23,7 @@ pub enum Role {
     Callee,
     Kind,
     Property,
+    Topic,
 }
 
 impl Statement {
@@ -39,7 +40,10 @@ impl Statement {
             Say(_, value) | You(value) | Reply(value) | Success(value) | Call(value) => {
                 vec![Value(value)]
             }
-            Reveal(person, ..) => person.iter().map(|name| Name(Role::Value, name)).collect(),
+            Reveal(person, topic, _) => {
+                let person = person.iter().map(|name| Name(Role::Value, name));
+                person.chain([Name(Role::Topic, topic)]).collect()
+            }
             Return(value) | Finish(value, _) => value.iter().map(Value).collect(),
             If(arms, rest) => {
                 let arms = arms.iter().flat_map(|(test, body)| [Value(test), Body(body)]);
@@ -55,6 +59,7 @@ impl Statement {
             ForRange(name, first, last, body) => {
                 vec![Value(first), Value(last), Name(Role::NewLocal, name), Body(body)]
             }
+            Invalid(body) => vec![Body(body)],
             Alter(body) => vec![Deferred(body)],
             Switch(subject, cases, rest) => {
                 let cases = cases
@@ -88,7 +93,7 @@ impl Expr {
         use ExprKind::*;
         use Part::{Place, Value};
         match &self.kind {
-            Number(_) | Bool(_) | Nothing => Vec::new(),
+            Number(_) | Bool(_) | Nothing | Invalid => Vec::new(),
             Name(name) => vec![Part::Name(Role::Value, name)],
             Text(pieces) => (pieces.iter())
                 .filter_map(|piece| match piece {

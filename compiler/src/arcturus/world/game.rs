@@ -47,7 +47,11 @@ impl<'a> World<'a> {
             .min_by_key(|(_, room)| Some(room.syntax.owner.name.span.file) != main)
             .map(|(id, _)| id);
         self.game.start = self.game.start.or(first_room);
-        if first_room.is_none() {
+        let mut broken = self.declarations().filter_map(|declaration| match declaration {
+            Declaration::Invalid(line) => Some(&line.names),
+            _ => None,
+        });
+        if first_room.is_none() && !broken.any(|words| words.iter().any(|word| word == "room")) {
             let top = main.map(|file| Span::new(file, 0, 0));
             let fault = Diagnostic::error(game_span.or(top), "the story has no room to start in");
             self.diagnostics.push(fault.hint("declare one: `room hall`, with a `name` under it"));

@@ -94,6 +94,8 @@ pub struct World<'a> {
     pub free_rules: Vec<HandlerId>,
     /// Empty until `resolve` has run.
     pub meanings: Meanings,
+    /// From the first mention of each local to the last statement that can see it.
+    pub local_scopes: HashMap<Span, Span>,
     pub diagnostics: Vec<Diagnostic>,
     symbols: HashMap<&'a str, Vec<symbols::Entry>>,
     declared: Vec<(Symbol, &'a Name)>,
@@ -125,6 +127,7 @@ impl<'a> World<'a> {
             handlers: IdVec::default(),
             free_rules: Vec::new(),
             meanings: Meanings::new(),
+            local_scopes: HashMap::new(),
             diagnostics: Vec::new(),
             symbols: HashMap::new(),
             declared: Vec::new(),

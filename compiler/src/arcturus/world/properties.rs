@@ -279,7 +279,9 @@ impl<'a> World<'a> {
         may_repeat: bool,
     ) {
         let Name { text, span } = &property.name;
-        if self.set_gender(owner, property) {
+        let is_broken = matches!(&property.value, PropertyValue::Value(value)
+            if matches!(self.literal(value).kind, ExprKind::Invalid));
+        if is_broken || self.set_gender(owner, property) {
             return;
         }
         if let (Owner::Object(object), "in") = (owner, text.as_str())
