@@ -144,7 +144,7 @@ fn summary(world: &World, lowered: &Lowered, inspect: bool) -> Summary {
         grains: world.owners().map(|owner| world.members(owner).grains.len()).sum(),
         topics: world.owners().map(|owner| world.members(owner).topics.len()).sum(),
         timers: facts.timers.len(),
-        verbs: world.grammar.verbs.len(),
+        verbs: world.grammar.live_verbs().count(),
         grammar_lines: world.grammar.lines().count(),
         actions: world.grammar.actions.len(),
         award_sites: facts.awards.len() - facts.pools(),

@@ -25,8 +25,9 @@ pub fn lines(world: &World, meaning: Meaning) -> Vec<String> {
         }
         Meaning::Action(action) => {
             let name = world.grammar.action_name(action);
-            let verbs = world.grammar.verbs.iter().map(|verb| verb.syntax);
-            let verbs = verbs.filter(|verb| verb.lines.iter().any(|line| line.action.text == name));
+            let verbs = world.grammar.verbs.iter().filter(|verb| {
+                verb.added.iter().chain(&verb.lines).any(|line| line.action.text == name)
+            });
             vec![list("Verbs", verbs.flat_map(|verb| &verb.words).map(|word| &word.text))]
         }
         _ => Vec::new(),

@@ -59,7 +59,8 @@ fn declaration(
         }
         Meaning::Action(id) => {
             let name = world.grammar.action_name(id);
-            (Sort::Action, world.grammar.actions.iter().find(|each| each.text == name)?.span)
+            let action = world.grammar.actions.iter().find(|each| each.name.text == name)?;
+            (Sort::Action, action.name.span)
         }
         Meaning::Supplied(span) => {
             let is_value = world.supplied.get(world.sources.text(span))?.params.is_empty();

@@ -16,7 +16,7 @@ fn verb_actions(declaration: &Declaration) -> Vec<&Name> {
 
 fn declared_actions(declaration: &Declaration) -> Vec<&Name> {
     match declaration {
-        Declaration::Actions(names) => names.iter().collect(),
+        Declaration::Actions(names, _) => names.iter().collect(),
         other => verb_actions(other),
     }
 }
@@ -48,12 +48,23 @@ pub fn apply(granule: &mut Unit, wanted: &[Name], library: &[Unit]) -> Vec<Diagn
             rule.actions.retain(stays);
             !rule.actions.is_empty()
         }
+        Declaration::Contract(action, _) => stays(action),
+        Declaration::Reading(reading) => {
+            reading.actions.retain(stays);
+            !reading.actions.is_empty() && stays(&reading.result)
+        }
         _ => true,
     });
     // What is left may still compare `action` with one that no verb leads to.
     let mentioned: HashSet<_> = granule.declarations.iter().flat_map(mentions).collect();
-    dropped.retain(|action| mentioned.contains(action.text.as_str()));
-    granule.declarations.push(Declaration::Actions(dropped));
+    let (kept, gone): (Vec<_>, Vec<_>) =
+        dropped.into_iter().partition(|action| mentioned.contains(action.text.as_str()));
+    for declaration in &mut granule.declarations {
+        if let Declaration::Actions(names, _) = declaration {
+            names.retain(|name| gone.iter().all(|action| action.text != name.text));
+        }
+    }
+    granule.declarations.push(Declaration::Actions(kept, Vec::new()));
 
     let offered: BTreeSet<_> = offered.iter().map(|action| action.text.as_str()).collect();
     let unknown = wanted.iter().filter(|name| !offered.contains(name.text.as_str()));

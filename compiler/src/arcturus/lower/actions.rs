@@ -43,7 +43,7 @@ impl<'w> Body<'_, 'w> {
         let Some(name) = self.literal(literal) else { return Typed::unknown() };
         match self.world.grammar.action(&name.text) {
             Some(action) => self.action_value(action, &name),
-            None => self.report(self.world.grammar.unknown_action(&name)),
+            None => self.report(self.world.unknown_action(&name)),
         }
     }
 

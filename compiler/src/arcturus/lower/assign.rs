@@ -80,7 +80,13 @@ impl<'w> Body<'_, 'w> {
     }
 
     fn change_property(&mut self, object: &'w Expr, name: &Name, source: &'w Expr) {
+        if self.world.property(name).is_none()
+            && self.accessor("change", &name.text, &[object, source]).is_some()
+        {
+            return;
+        }
         let Some(id) = self.known_property(name) else { return };
+        self.lowerer.facts.changed_properties.insert(id);
         let property = &self.world.properties[id];
         let is_picture = name.text == "arc_image";
         let picture = is_picture.then(|| self.lowerer.picture(source, "a `change`", 0)).flatten();
@@ -152,7 +158,7 @@ impl<'w> Body<'_, 'w> {
         let property = &world.properties[id];
         let declares = |object: ObjectId| world.setting(Owner::Object(object), id).is_some();
         let entitled = |object: &ObjectId| {
-            property.name == "name"
+            matches!(&*property.name, "name" | "beyond_why")
                 || (property.ty == PropertyType::Exit && world.objects[*object].syntax.is_room)
         };
         let owner = self.owner_of(target);

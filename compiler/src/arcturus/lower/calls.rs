@@ -21,9 +21,6 @@ const MAX_INSTANCES: usize = 32;
 /// A callee is lowered at once, to learn its result's type, unless the stack is this deep.
 const MAX_EAGER_DEPTH: usize = 150;
 
-const TYPED_WORD_READERS: [&str; 5] =
-    ["word_count", "word_dict", "word_len", "word_pos", "text_char"];
-
 impl Lowerer<'_> {
     fn is_specialised(&self, block: BlockId) -> bool {
         self.world.is_authored(self.world.blocks[block].name.span)
@@ -183,8 +180,7 @@ impl<'w> Body<'_, 'w> {
         }
         let in_library = self.world.tier(syntax.name.span) == Tier::Library;
         if in_library && self.world.tier(name.span) != Tier::Library {
-            self.lowerer.facts.reads_typed_words |=
-                TYPED_WORD_READERS.contains(&name.text.as_str());
+            self.lowerer.facts.called.insert(name.text.clone());
             self.lowerer.facts.matches_topics |= name.text == "topic_matches";
             self.lowerer.facts.sets_here |=
                 name.text == "set_here" && self.world.is_authored(name.span);

@@ -36,6 +36,10 @@ impl Column {
         if rows.windows(2).all(|pair| pair[0] == pair[1]) {
             return Self::Uniform(rows.first().copied().unwrap_or(Const::Int(0)));
         }
+        Self::stored(program, name, first, rows)
+    }
+
+    fn stored(program: &mut Program, name: &str, first: usize, rows: Vec<Const>) -> Self {
         let wide = !rows.iter().copied().all(fits_a_byte);
         let data = rows.into_iter().map(if wide { Datum::Word } else { Datum::Byte }).collect();
         let offset = (first << usize::from(wide)) as i16;
@@ -54,7 +58,7 @@ impl Column {
         }
     }
 
-    /// Nonzero if `value` is in the `rows` rows from `first`. The column must have distinct rows.
+    /// Nonzero if `value` is in the `rows` rows from `first`. The column must be stored.
     pub fn scan(self, code: &mut Builder, value: Value, first: Value, rows: Value) -> Value {
         let Self::Stored { base, wide } = self else { return Value::int(0) };
         let mut address = code.value(Op::Add, &[base.into(), first]);
@@ -68,6 +72,12 @@ impl Column {
 impl Lowerer<'_> {
     pub(super) fn column(&mut self, name: &'static str, first: usize, rows: Vec<Const>) {
         let column = Column::new(&mut self.program, name, first, rows);
+        self.supply(name, Supply::Column(column));
+    }
+
+    /// A column that is searched, and so needs a table even if its rows are all the same.
+    pub(super) fn stored_column(&mut self, name: &'static str, first: usize, rows: Vec<Const>) {
+        let column = Column::stored(&mut self.program, name, first, rows);
         self.supply(name, Supply::Column(column));
     }
 

@@ -256,6 +256,10 @@ impl<'w> Body<'_, 'w> {
         if value.ty != Type::Text {
             return value;
         }
+        if other.ty == Type::Input {
+            return self.as_input(expr);
+        }
+        self.check_trigger(expr, other);
         let literal = if value.constant().is_some() { self.world.literal(expr) } else { expr };
         match literal.plain_text() {
             None if matches!(literal.kind, ExprKind::Text(_)) => {

@@ -11,6 +11,8 @@ use super::columns::Column;
 use super::supplies::Supply;
 use super::types::count;
 use crate::arcturus::loader::Tier;
+use crate::arcturus::syntax::ast::Trait;
+use crate::arcturus::world::Class;
 use crate::arcturus::world::{ActionId, Handler, HandlerId, Operand, Owner, Trigger};
 use crate::ids::Id;
 use crate::ir::{BlockId, Const, Op, RoutineId, Test, Value};
@@ -54,7 +56,7 @@ impl Occasion {
             Trigger::TurnStart => self == Self::TurnStart,
             Trigger::Arrival => self == Self::Arrival,
             Trigger::DeadEnd => self == Self::DeadEnd,
-            Trigger::Other => false,
+            Trigger::Other | Trigger::AfterOther => false,
         }
     }
 
@@ -65,6 +67,14 @@ impl Occasion {
                 _ => None,
             }
         })
+    }
+
+    /// Whether this is the `on other` of the occasion.
+    fn falls_back_on(self, trigger: Trigger) -> bool {
+        matches!(
+            (self, trigger),
+            (Self::Action, Trigger::Other) | (Self::After, Trigger::AfterOther)
+        )
     }
 
     /// Every handler of an event runs, however the one before it ends.
@@ -127,8 +137,7 @@ impl Lowerer<'_> {
             owner: Some(owner),
             occasion,
             handlers: self.select(own, |trigger| occasion.fires(trigger)),
-            others: self
-                .select(own, |trigger| trigger == Trigger::Other && occasion == Occasion::Action),
+            others: self.select(own, |trigger| occasion.falls_back_on(trigger)),
             action_known: false,
             inherited,
         };
@@ -151,6 +160,8 @@ impl Lowerer<'_> {
             && level.handlers.len() == 1
             && syntax.guard.is_none()
             && syntax.pattern.is_empty()
+            && level.others.is_empty()
+            && self.slots_taken_for_granted(&self.world.handlers[first]).is_empty()
         {
             return Const::Routine(self.handler_routine(first));
         }
@@ -199,8 +210,14 @@ impl Lowerer<'_> {
         let world = self.world;
         let is_default = |id: &HandlerId| {
             let handler = &world.handlers[*id];
-            world.tier(handler.syntax.span) == Tier::Library
-                && Occasion::Action.actions(handler).next().is_some()
+            let span = handler.syntax.span;
+            let is_home = |action| {
+                world.tier(span) == Tier::Library
+                    || (world.tier(span) == Tier::Granule
+                        && world.grammar.traits(action).homes.contains(&span.file))
+            };
+            let mut actions = Occasion::Action.actions(handler).peekable();
+            actions.peek().is_some() && actions.all(is_home)
         };
         let (defaults, rules): (Vec<_>, Vec<_>) =
             world.free_rules.iter().copied().partition(is_default);
@@ -212,8 +229,21 @@ impl Lowerer<'_> {
             ("free_first_daemons", Occasion::TurnStart),
             ("free_dead_end_rules", Occasion::DeadEnd),
         ] {
+            let others = self.select(&rules, |trigger| {
+                occasion == Occasion::After && occasion.falls_back_on(trigger)
+            });
             let rules = self.select(&rules, |trigger| occasion.fires(trigger));
-            let column = if matches!(occasion, Occasion::Action | Occasion::After)
+            let column = if !others.is_empty() {
+                let level = Level {
+                    owner: None,
+                    occasion,
+                    handlers: rules,
+                    others,
+                    action_known: false,
+                    inherited: NONE,
+                };
+                Column::Uniform(self.level_routine(level))
+            } else if matches!(occasion, Occasion::Action | Occasion::After)
                 && rules.len() > MAX_CHAINED_RULES
             {
                 let routines = self.by_action(occasion, &rules);
@@ -223,18 +253,39 @@ impl Lowerer<'_> {
             };
             self.supply(name, Supply::Rules(column));
         }
+        let mut routines = self.by_action(Occasion::Action, &defaults);
+        for action in world.grammar.action_ids().filter(|&action| self.is_dormant(action)) {
+            routines[action.index() - 1] = NONE;
+        }
+        let is_unanswered = |action: ActionId| {
+            routines[action.index() - 1] == NONE
+                && world.grammar.traits(action).class != Class::Internal
+        };
+        let any = world
+            .grammar
+            .action_ids()
+            .any(|action| is_unanswered(action) && self.can_be_typed(action));
+        self.flag("any_unanswered", any);
+        self.column("default_rule", 1, routines);
+
+        // A top-level `on other` gets only the actions that have no rule either.
+        let claimed: BTreeSet<_> = rules
+            .iter()
+            .flat_map(|&rule| Occasion::Action.actions(&world.handlers[rule]))
+            .collect();
         let others = self.select(&rules, |trigger| trigger == Trigger::Other);
         let fallback = self.free_level(Occasion::Action, others, true);
-        let mut routines = self.by_action(Occasion::Action, &defaults);
-        let mut unclaimed: Vec<bool> = routines.iter().map(|routine| *routine == NONE).collect();
-        for action in rules.iter().flat_map(|&rule| Occasion::Action.actions(&world.handlers[rule]))
-        {
-            unclaimed[action.index() - 1] = false;
-        }
-        for (routine, _) in routines.iter_mut().zip(unclaimed).filter(|(_, unclaimed)| *unclaimed) {
-            *routine = fallback;
-        }
-        self.column("default_rule", 1, routines);
+        let fallbacks = world.grammar.action_ids().map(|action| {
+            if claimed.contains(&action) || world.grammar.traits(action).has(Trait::Event) {
+                NONE
+            } else {
+                fallback
+            }
+        });
+        let column = Column::new(&mut self.program, "free_other_rules", 1, fallbacks.collect());
+        self.supply("free_other_rules", Supply::Rules(column));
+        let choosy = world.handlers.values().any(|it| !self.slots_taken_for_granted(it).is_empty());
+        self.flag("any_choosy_handlers", choosy);
     }
 
     pub(super) fn handler_routine(&mut self, id: HandlerId) -> RoutineId {
@@ -255,7 +306,7 @@ impl Lowerer<'_> {
     }
 }
 
-impl Body<'_, '_> {
+impl<'w> Body<'_, 'w> {
     /// Gives 1 if a handler consumes the action.
     pub fn level(&mut self, level: &Level) {
         let applied = self.code.local();
@@ -268,6 +319,13 @@ impl Body<'_, '_> {
             self.fall_into(next);
         }
         self.require(Test::Equal, &[applied.into(), Value::int(0)], true, inherit);
+        if !level.others.is_empty() {
+            let seen = self.call_library(
+                if level.owner.is_some() { "is_no_event" } else { "is_plain_action" },
+                &[],
+            );
+            self.require_nonzero(seen.value, inherit);
+        }
         for &handler in &level.others {
             let next = self.code.block();
             self.offer(handler, level, false, next);
@@ -288,7 +346,7 @@ impl Body<'_, '_> {
             handlers.flat_map(|handler| level.occasion.actions(handler)).collect();
         let saves_tests =
             !actions.is_empty() && actions.len().div_ceil(3) + 2 < level.handlers.len();
-        if level.owner.is_none() && !level.action_known && saves_tests {
+        if level.owner.is_none() && level.others.is_empty() && !level.action_known && saves_tests {
             let mut operands = vec![self.library_value("action").value];
             operands.extend(actions.iter().map(|action| Value::from(count(action.index()))));
             self.require(Test::Equal, &operands, true, skip);
@@ -305,12 +363,13 @@ impl Body<'_, '_> {
             actions.insert(0, self.library_value("action").value);
             self.require(Test::Equal, &actions, true, skip);
         }
-        for (slot, operands) in ["noun", "second"].into_iter().zip(&handler.operands) {
-            self.require_operand(slot, operands, skip);
+        let granted = self.lowerer.slots_taken_for_granted(handler);
+        for slot in granted.into_iter().filter(|_| level.occasion == Occasion::Action) {
+            let lack = self.lowerer.library_number(["lacks_noun", "lacks_second"][slot as usize]);
+            let lacking = self.library_value("lacking").value;
+            self.require(Test::HasBits, &[lacking, Value::int(lack)], false, skip);
         }
-        if let Some(guard) = &handler.syntax.guard {
-            self.require_true(guard, skip);
-        }
+        self.require_header(handler, skip);
         if level.occasion.is_daemon() {
             self.call_library("par", &[]);
         }
@@ -325,6 +384,16 @@ impl Body<'_, '_> {
             self.enter(yes);
             self.give(Value::int(1));
             self.enter(no);
+        }
+    }
+
+    /// Leaves for `skip` unless the pattern matches and the `when` holds.
+    pub fn require_header(&mut self, handler: &'w Handler<'w>, skip: BlockId) {
+        for (slot, operands) in ["noun", "second"].into_iter().zip(&handler.operands) {
+            self.require_operand(slot, operands, skip);
+        }
+        if let Some(guard) = &handler.syntax.guard {
+            self.require_true(guard, skip);
         }
     }
 

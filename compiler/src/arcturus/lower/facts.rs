@@ -12,13 +12,18 @@ pub struct Facts {
     pub uses_backstage: bool,
     pub darkens_a_room: bool,
     pub lights_a_thing: bool,
-    pub changes_score: bool,
     pub sets_here: bool,
     /// The code has an `alter`.
     pub alters: bool,
     /// The code has a `death`.
     pub kills: bool,
-    pub reads_typed_words: bool,
+    /// The library's blocks that a story or a granule calls.
+    pub called: BTreeSet<String>,
+    /// The library's globals that a story or a granule changes.
+    pub changed_globals: BTreeSet<String>,
+    pub changed_properties: BTreeSet<PropertyId>,
+    /// The tokens in the tables of grammar lines.
+    pub grammar_tokens: BTreeSet<i16>,
     /// Topics are raised by their words, so those belong in the dictionary.
     pub matches_topics: bool,
     /// A name is used as a text value, not just printed.

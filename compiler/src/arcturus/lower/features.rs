@@ -11,7 +11,8 @@ use crate::arcturus::world::{Owner, World};
 use crate::ids::Id;
 use crate::ir::{Const, ObjectId};
 
-/// Each grain with the object that has it and the level that declares it, in source order.
+/// Each grain with the object that has it and the level that declares it. Those of things
+/// come first, since only they have to be searched for.
 pub fn grains<'w>(world: &World<'w>) -> Vec<(ObjectId, Owner, &'w Grain)> {
     let mut grains = Vec::new();
     for object in world.objects.ids() {
@@ -19,6 +20,7 @@ pub fn grains<'w>(world: &World<'w>) -> Vec<(ObjectId, Owner, &'w Grain)> {
             grains.extend(world.members(level).grains.iter().map(|&grain| (object, level, grain)));
         }
     }
+    grains.sort_by_key(|(object, ..)| world.objects[*object].syntax.is_room);
     grains
 }
 
@@ -91,6 +93,20 @@ impl<'w> Lowerer<'w> {
             rows.push([Const::Object(object), actions, response]);
         }
         self.flag("any_grains", !rows.is_empty());
+        self.tally("grain_count", rows.len());
+        let is_room =
+            |owner: Const| matches!(owner, Const::Object(it) if world.objects[it].syntax.is_room);
+        let of_things = rows.partition_point(|row| !is_room(row[0]));
+        self.tally("thing_grain_count", of_things);
+        self.object_field("first_grain_of", |_, room| {
+            let before =
+                of_things + rows[of_things..].partition_point(|row| row[0] < Const::Object(room));
+            count(if rows.get(before).is_some_and(|row| row[0] == Const::Object(room)) {
+                before + 1
+            } else {
+                0
+            })
+        });
         let names = ["grain_owner", "grain_actions", "grain_text"];
         self.columns(names, 1, &rows);
     }

@@ -26,6 +26,7 @@ const OPERATIONS: &[(&str, Op, &[i16])] = &[
     ("select_window", Op::SetWindow, &[]),
     ("split_screen", Op::SplitWindow, &[]),
     ("erase_screen", Op::EraseWindow, &[]),
+    ("output_stream", Op::OutputStream, &[]),
     ("do_save", Op::Save, &[]),
     ("do_restore", Op::Restore, &[]),
     ("do_save_undo", Op::SaveUndo, &[]),
@@ -71,6 +72,34 @@ const SPECIAL: &[(&str, Special)] = &[
         let block = body.literal(&arguments[0])?;
         Some(Value::int(body.world.is_replaced(&block.text).into()))
     }),
+    ("called", |body, arguments| body.called(arguments)),
+    ("uses_token", |body, arguments| body.uses_token(arguments)),
+    ("setting", |body, arguments| {
+        body.story_constant(&arguments[0]).or_else(|| Some(body.value(&arguments[1]).value))
+    }),
+    ("has_setting", |body, arguments| {
+        Some(Value::int(body.story_constant(&arguments[0]).is_some().into()))
+    }),
+    ("story_global", |body, arguments| body.story_global(&arguments[0]).or(Some(Value::int(0)))),
+    ("has_story_global", |body, arguments| {
+        Some(Value::int(body.story_global(&arguments[0]).is_some().into()))
+    }),
+    ("either", |body, arguments| {
+        let is_set = body.story_constant(&arguments[0]).is_some_and(|value| value != Value::int(0));
+        Some(body.value(&arguments[if is_set { 1 } else { 2 }]).value)
+    }),
+    ("names_action", |body, names| body.any_action(names, |body, id| body.lowerer.story_names(id))),
+    ("knows_action", |body, names| {
+        body.any_action(names, |body, id| body.lowerer.can_be_typed(id))
+    }),
+    ("tests_absence", |body, names| {
+        body.any_action(names, |body, id| body.lowerer.tests_absence(id))
+    }),
+    ("heeded", |body, arguments| body.heeded(arguments, false)),
+    ("heeded_at_all", |body, arguments| body.heeded(arguments, true)),
+    ("typed_action_heeded", |body, _| Some(body.is_typed_action_heeded())),
+    ("letters", |_, _| Some(Value::int(1))),
+    ("anychar", |_, _| Some(Value::int(1))),
     ("show_game_text", |body, arguments| body.show_game_text(&arguments[0])),
     ("print_spaces", |body, arguments| {
         let count = known_number(body.lowerer.evaluate(&arguments[0]).value)?;
@@ -112,7 +141,7 @@ const SPECIAL: &[(&str, Special)] = &[
     }),
     ("find_owner", |body, arguments| {
         let operands = body.values(arguments);
-        let Supply::Column(owners) = *body.lowerer.supplies.get("cell_owner")? else { return None };
+        let Supply::Column(owners) = *body.lowerer.supplies.get("owner_at")? else { return None };
         Some(owners.scan(&mut body.code, operands[0], operands[1], operands[2]))
     }),
     ("do_quit", |body, _| {

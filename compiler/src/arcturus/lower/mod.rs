@@ -8,6 +8,7 @@ mod actions;
 mod assign;
 mod body;
 mod calls;
+mod capitals;
 mod columns;
 mod computed;
 mod conditions;
@@ -20,13 +21,17 @@ mod facts;
 mod features;
 mod found_types;
 mod intrinsics;
+mod lines;
 mod lists;
 mod locals;
 mod loops;
 mod matrices;
+mod naming;
 mod objects;
+mod owners;
 mod printing;
 mod queries;
+mod questions;
 mod reports;
 mod roles;
 mod statements;
@@ -35,6 +40,7 @@ mod tables;
 mod texts;
 mod timers;
 mod topics;
+mod traits;
 mod types;
 mod values;
 mod variables;
@@ -111,6 +117,7 @@ struct Lowerer<'w> {
 
     /// What the compiler works out for the library, by the name under which Cosmos reads it.
     supplies: HashMap<&'static str, Supply>,
+    action_sets: Vec<Vec<ir::Value>>,
 
     /// The directions that the story uses, in the order of their indexes.
     exits: Vec<PropertyId>,
@@ -175,6 +182,7 @@ impl<'w> Lowerer<'w> {
             tables: Default::default(),
             walks: Default::default(),
             vary_states: HashMap::new(),
+            action_sets: Vec::new(),
             first_topics: HashMap::new(),
             pictures: Vec::new(),
             by_type: Meanings::new(),
@@ -191,8 +199,10 @@ impl<'w> Lowerer<'w> {
         self.flag("any_alter", self.facts.alters);
         self.flag("any_death", self.facts.kills);
         self.text_tables();
+        self.action_traits();
         self.build_vocabulary();
         self.fill_objects();
+        self.capitals();
         self.build_features();
         self.build_dispatch();
         match self.world.library("run_story") {

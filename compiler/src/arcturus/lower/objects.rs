@@ -16,7 +16,7 @@ use crate::ir::{self, Access, Const, Datum, ObjectId};
 use crate::source::Span;
 
 /// Standard properties that Cosmos reads as plain values, 0 when they are absent.
-const PLAIN_FIELDS: [(&str, &str); 9] = [
+const PLAIN_FIELDS: [(&str, &str); 11] = [
     ("desc_addr", "desc"),
     ("intro_addr", "intro"),
     ("appearance_addr", "appearance"),
@@ -26,6 +26,8 @@ const PLAIN_FIELDS: [(&str, &str); 9] = [
     ("name_text", "name"),
     ("word_list", "words"),
     ("plural_table", "plural"),
+    ("beyond_text", "beyond_why"),
+    ("untouchable_text", "untouchable_why"),
 ];
 
 impl<'w> Lowerer<'w> {
@@ -126,6 +128,7 @@ impl<'w> Lowerer<'w> {
             }
         }
         self.spans();
+        self.views();
     }
 
     fn fill(&mut self, object: ObjectId) {
@@ -245,6 +248,36 @@ impl<'w> Lowerer<'w> {
         Const::Table(table(&mut self.program, name, data, Access::Writable), 2)
     }
 
+    pub(super) fn has_views(&self) -> bool {
+        let changes =
+            ["make_untouchable", "make_adjacent", "change_untouchable", "change_adjacent"];
+        self.world.owners().any(|owner| !self.world.members(owner).views.is_empty())
+            || changes.iter().any(|block| self.facts.called.contains(*block))
+    }
+
+    /// The places from which each object can be seen, and those from which it can be reached.
+    fn views(&mut self) {
+        let world = self.world;
+        self.flag("any_views", self.has_views());
+        for (field, within_reach) in [("untouchable_places", false), ("adjacent_places", true)] {
+            self.object_field(field, |lowerer, object| {
+                let views = world
+                    .levels(Owner::Object(object))
+                    .flat_map(|level| &world.members(level).views);
+                let places = views
+                    .filter(|view| view.within_reach == within_reach)
+                    .flat_map(|view| &view.places);
+                lowerer.list(
+                    field,
+                    places
+                        .filter_map(|name| world.lookup_object(name))
+                        .map(Const::Object)
+                        .collect(),
+                )
+            });
+        }
+    }
+
     /// For each spanning object its rooms, and for each room the objects that span into it.
     fn spans(&mut self) {
         let world = self.world;
@@ -259,6 +292,22 @@ impl<'w> Lowerer<'w> {
                 "spans",
                 world.objects[object].rooms.iter().copied().map(Const::Object).collect(),
             )
+        });
+        let mut guests: BTreeMap<ObjectId, Vec<Const>> = BTreeMap::new();
+        for (id, object) in world
+            .objects
+            .iter()
+            .filter(|(id, _)| !world.starts_with(*id, world.standard("scenery")))
+        {
+            for room in
+                object.syntax.places.iter().skip(1).filter_map(|name| world.lookup_object(name))
+            {
+                guests.entry(room).or_default().push(Const::Object(id));
+            }
+        }
+        self.flag("any_guests", !guests.is_empty());
+        self.object_field("guest_table", |lowerer, room| {
+            lowerer.list("guests", guests.remove(&room).unwrap_or_default())
         });
         self.object_field("visitor_table", |lowerer, room| {
             lowerer.list("visitors", visitors.remove(&room).unwrap_or_default())

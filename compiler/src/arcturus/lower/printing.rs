@@ -150,6 +150,7 @@ impl<'w> Body<'_, 'w> {
                 let block = match ty {
                     Type::Text => "show_text",
                     Type::Word => "show_word",
+                    Type::Input => "show_input",
                     Type::Direction => "show_direction",
                     _ => "print_name",
                 };

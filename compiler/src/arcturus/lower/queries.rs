@@ -6,13 +6,10 @@ use arcc_zmachine::info::Pictures;
 use super::Lowerer;
 use super::supplies::Supply;
 use super::types::known_number;
-use crate::arcturus::syntax::ast::{Declaration, Expr, ExprKind, WordRole};
-use crate::arcturus::world::{Owner, Shape, Trigger};
+use crate::arcturus::syntax::ast::{Expr, ExprKind};
+use crate::arcturus::world::{Owner, Trigger};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Const, ObjectId, Value};
-
-/// What a room or a thing pays under `scoring`. Cosmos has the same figure.
-const AUTOMATIC_POINTS: i32 = 5;
 
 impl<'w> Lowerer<'w> {
     pub(super) fn answer_queries(&mut self) {
@@ -59,7 +56,23 @@ impl<'w> Lowerer<'w> {
             world.setting(Owner::Object(object), name).is_some()
                 && world.printed_name(object).is_none()
         };
+        let tag = world.standard("tag");
+        let may_be_empty = |object| {
+            let text = world.initial(object, tag).and_then(|text| text.plain_text());
+            world.declares(object, "tag") && text.is_none_or(str::is_empty)
+        };
+        let dark =
+            facts.darkens_a_room || self.any_object(|o| is_room(o) && !world.starts_with(o, lit));
         let flags = [
+            (
+                "any_computed_tags",
+                facts.changed_properties.contains(&tag) || self.any_object(may_be_empty),
+            ),
+            ("any_beyond", self.ever_set("beyond")),
+            ("any_binary", self.ever_set("binary")),
+            ("any_pluribus", self.ever_set("pluribus")),
+            ("any_shiftable", self.ever_set("shiftable")),
+            ("any_dark", dark),
             ("any_components", self.ever_set("component")),
             ("any_named", self.ever_set("named")),
             ("any_tagged", self.any_declares("tag")),
@@ -69,13 +82,9 @@ impl<'w> Lowerer<'w> {
             ("any_spans", self.any_object(|object| !world.objects[object].rooms.is_empty())),
             ("any_scoperoom", self.backstage.is_some()),
             (
-                "any_darkness",
-                facts.darkens_a_room
-                    || self.any_object(|o| is_room(o) && !world.starts_with(o, lit)),
-            ),
-            (
                 "any_lamps",
                 facts.lights_a_thing
+                    || self.ever_set("glow")
                     || self.any_object(|o| !is_room(o) && world.starts_with(o, lit)),
             ),
             (
@@ -84,12 +93,49 @@ impl<'w> Lowerer<'w> {
             ),
         ];
         flags.into_iter().for_each(|(name, value)| self.flag(name, value));
-        for (name, constant) in
-            [("any_scenery_contents", "scenery_contents"), ("any_loose_phrasing", "loose_phrasing")]
-        {
-            let value = world.setting_constant(constant).map(|id| self.data_value(id).value);
-            self.flag(name, value.is_some_and(|value| value != Value::int(0)));
-        }
+        let scenery =
+            world.setting_constant("scenery_contents").map(|id| self.data_value(id).value);
+        self.flag("any_scenery_contents", scenery.is_some_and(|value| value != Value::int(0)));
+        self.holder_features();
+    }
+
+    /// What things can be in, and what may keep the player from them.
+    fn holder_features(&mut self) {
+        let world = self.world;
+        let may_be = |object, attribute| {
+            let id = world.standard(attribute);
+            world.starts_with(object, id) || self.facts.attributes_set.contains(&id)
+        };
+        let has_lid = |object| world.is_of_kind(object, "container") && may_be(object, "openable");
+        let is_seat = |object| world.is_holder(object) && may_be(object, "enterable");
+        let can_be_shut_in = |seat: ObjectId| {
+            let stays =
+                ["fixed", "scenery"].iter().any(|it| world.starts_with(seat, world.standard(it)));
+            let in_room =
+                world.objects[seat].parent.is_some_and(|it| world.objects[it].syntax.is_room);
+            has_lid(seat) || !stays || !in_room
+        };
+        let (lids, seated) = (self.any_object(has_lid), world.seats_player());
+        let flags = [
+            ("any_lids", lids),
+            ("any_seats", seated || self.any_object(is_seat)),
+            (
+                "any_cages",
+                lids && (seated || self.any_object(|it| is_seat(it) && can_be_shut_in(it))),
+            ),
+            ("any_nesting", world.objects.ids().filter(|&it| world.is_holder(it)).count() > 1),
+            (
+                "any_people",
+                self.any_object(|it| Some(it) != world.player() && may_be(it, "animate")),
+            ),
+            (
+                "any_player_capacity",
+                self.any_object(|it| may_be(it, "animate") && world.declares(it, "capacity")),
+            ),
+            ("any_item_caps", self.any_declares("item_cap")),
+            ("any_exposed", self.ever_set("exposed") && !world.is_own_name("exposed")),
+        ];
+        flags.into_iter().for_each(|(name, value)| self.flag(name, value));
     }
 
     fn code_features(&mut self) {
@@ -100,29 +146,18 @@ impl<'w> Lowerer<'w> {
                     && (!rooms_only || handler.owner.is_some_and(|owner| world.is_room(owner)))
             })
         };
-        let declares_all =
-            world.declarations().any(|d| matches!(d, Declaration::Words(WordRole::All, _)));
         let flags = [
-            ("any_after", any_handler(|trigger| matches!(trigger, Trigger::After(_)), false)),
+            (
+                "any_after",
+                any_handler(|it| matches!(it, Trigger::After(_) | Trigger::AfterOther), false),
+            ),
             ("any_arrivals", any_handler(|trigger| *trigger == Trigger::Arrival, true)),
             ("any_room_other", any_handler(|trigger| *trigger == Trigger::Other, true)),
-            (
-                "any_tables",
-                world
-                    .grammar
-                    .verbs
-                    .iter()
-                    .any(|verb| matches!(verb.shape, Shape::Positional(_) | Shape::Forgiving(_))),
-            ),
-            ("any_allwords", declares_all),
+            ("any_allwords", world.is_replaced("claim_all")),
             ("any_plurals", world.is_replaced("claim_plural")),
-            ("any_word_readers", self.facts.reads_typed_words),
+            ("any_preference", world.is_replaced("prefer") && !world.is_own_name("prefer")),
             ("any_word_lists", self.facts.lists_words),
             ("any_empty_text", self.facts.has_empty_text),
-            (
-                "any_forgiving",
-                world.grammar.verbs.iter().any(|verb| matches!(verb.shape, Shape::Forgiving(_))),
-            ),
         ];
         flags.into_iter().for_each(|(name, value)| self.flag(name, value));
     }
@@ -137,7 +172,6 @@ impl<'w> Lowerer<'w> {
         let header = &self.program.header;
         let texts = [
             ("game_release", header.release.to_string()),
-            ("game_serial", String::from_utf8_lossy(&header.serial).into_owned()),
             (
                 "compiler_version",
                 concat!(env!("CARGO_PKG_VERSION_MAJOR"), ".", env!("CARGO_PKG_VERSION_MINOR"))
@@ -151,9 +185,11 @@ impl<'w> Lowerer<'w> {
         }
     }
 
-    pub(super) fn total_points(&self) -> i32 {
+    pub(super) fn total_points(&mut self) -> i32 {
         let awarded: i32 = self.facts.awards.values().map(|&(_, points)| i32::from(points)).sum();
-        awarded + AUTOMATIC_POINTS * self.world.scored_objects() as i32
+        awarded
+            + i32::from(self.library_number("automatic_points"))
+                * self.world.scored_objects() as i32
     }
 
     fn scoring(&mut self) {
@@ -166,7 +202,7 @@ impl<'w> Lowerer<'w> {
         let (scored, awards) = (self.ever_set("scored"), !self.facts.awards.is_empty());
         self.flag("any_scored", scored);
         self.flag("any_awards", awards);
-        self.flag("keeps_score", scored || awards || self.facts.changes_score);
+        self.flag("keeps_score", scored || awards || self.facts.changed_globals.contains("score"));
     }
 
     fn picture_settings(&mut self) {

@@ -20,11 +20,13 @@ pub enum Supply {
     WordField(Op, i16),
     /// A routine for each action. The name runs that of the current one.
     Rules(Column),
+    /// Whether this global is in this one of the sets of actions.
+    OneOf(&'static str, usize),
 }
 
 impl Supply {
     fn arity(self) -> usize {
-        usize::from(!matches!(self, Self::Constant(_) | Self::Rules(_)))
+        usize::from(!matches!(self, Self::Constant(_) | Self::Rules(_) | Self::OneOf(..)))
     }
 }
 
@@ -79,6 +81,7 @@ impl Body<'_, '_> {
             (Some(Supply::WordField(op, index)), [word]) => {
                 self.code.value(op, &[word.value, Value::int(index)])
             }
+            (Some(Supply::OneOf(global, set)), []) => self.is_one_of(global, set),
             (Some(Supply::Rules(rules)), []) => {
                 let action = self.library_value("action").value;
                 match rules.read(&mut self.code, action) {

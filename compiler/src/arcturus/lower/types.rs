@@ -20,6 +20,8 @@ pub enum Type {
     Text,
     /// A dictionary word.
     Word,
+    /// `letters` or `anychar`, whose words the library keeps.
+    Input,
     Object,
     List(PropertyId),
     /// A catalog or a word list; or a matrix, which can change its length.
@@ -42,6 +44,7 @@ impl Type {
             TypeName::Text => Self::Text,
             TypeName::Direction => Self::Direction,
             TypeName::Word => Self::Word,
+            TypeName::Input => Self::Input,
             TypeName::Any => Self::Unknown,
         }
     }
@@ -89,6 +92,7 @@ impl Type {
             Self::Direction => "a direction",
             Self::Text => "text",
             Self::Word => "a typed word",
+            Self::Input => "typed input",
             Self::List(_) => "a list",
             Self::Table { element: Element::Word, .. } => "a word list",
             Self::Table { is_matrix: true, .. } => "a matrix",

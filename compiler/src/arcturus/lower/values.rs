@@ -227,6 +227,11 @@ impl<'w> Body<'_, 'w> {
     }
 
     pub fn read_property(&mut self, expr: &'w Expr, object: &'w Expr, name: &Name) -> Typed {
+        if self.world.property(name).is_none()
+            && let Some(value) = self.accessor("read", &name.text, &[object])
+        {
+            return value;
+        }
         let Some(id) = self.known_property(name) else { return Typed::unknown() };
         let ty = self.world.properties[id].ty;
         let Storage::Property(property) = self.lowerer.storage[id] else {

@@ -105,7 +105,7 @@ impl<'w> Body<'_, 'w> {
         if self.world.library(text) == Some(Symbol::Data(id))
             && self.world.tier(name.span) != Tier::Library
         {
-            self.lowerer.facts.changes_score |= text == "score";
+            self.lowerer.facts.changed_globals.insert(text.to_owned());
             let hint = match text {
                 "here" => Some("move the player with `teleport(room)`"),
                 "action" if self.world.tier(name.span) == Tier::Story => {

@@ -7,9 +7,9 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::Lowerer;
 use super::features::grains;
-use super::types::count;
-use crate::arcturus::syntax::ast::{Declaration, GrammarToken, Name, WordRole};
-use crate::arcturus::world::{Owner, PropertyId};
+use super::naming::title_of;
+use crate::arcturus::syntax::ast::{Declaration, Name, WordRole};
+use crate::arcturus::world::{Line, PropertyId};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Const, ObjectId, Word, WordId};
 use crate::source::Span;
@@ -23,36 +23,68 @@ pub enum Meaning {
     Verb(usize),
     Preposition,
     Direction(PropertyId),
-    Particle(u8),
-    Pronoun(u8),
+    Particle(i16),
+    /// The slots, as bits.
+    Pronoun(i16),
     Chain,
     Noise,
+    Filler,
     All,
+    Both,
+    Any,
     Object(ObjectId),
+    /// A word of the name of a room that has no `words`.
+    Place(ObjectId),
     /// Counted from 1.
     Grain(usize),
 }
+
+impl Meaning {
+    pub fn is_noise(&self) -> bool {
+        matches!(self, Self::Noise | Self::Filler | Self::Any)
+    }
+
+    /// Whether a phrase may hold such a word though its thing does not.
+    pub fn is_small(&self) -> bool {
+        self.is_noise()
+            || matches!(
+                self,
+                Self::Preposition | Self::Direction(_) | Self::Particle(_) | Self::Chain
+            )
+    }
+
+    fn is_owner(&self) -> bool {
+        matches!(self, Self::Object(_) | Self::Place(_) | Self::Grain(_))
+    }
+}
+
+pub type WordsOf = BTreeMap<ObjectId, BTreeSet<WordId>>;
 
 #[derive(Default)]
 pub struct Vocabulary {
     pub meanings: BTreeMap<WordId, BTreeSet<Meaning>>,
     /// Verbs of several words.
     pub phrases: Vec<(Vec<Const>, usize)>,
+    /// Each object's words, in one spelling each and without those of its articles.
+    pub own: WordsOf,
+    pub adjectives: WordsOf,
+    pub triggers: WordsOf,
+    /// Words that may be typed for an object, and find nothing by themselves.
+    pub spare: WordsOf,
     /// The spellings that share each entry, with where each first appears and what it means.
     spellings: BTreeMap<WordId, BTreeMap<String, (Span, BTreeSet<Meaning>)>>,
+    /// Spellings by `fold`, which wait until it is known whether they are other words.
+    folded: Vec<(String, Meaning)>,
 }
 
-/// The abbreviation that starts a name such as "Prof. Plum" or "Mrs White".
-fn title_of(name: &str) -> Option<&str> {
-    let (first, _) = name.split_once(' ')?;
-    let title = first.strip_suffix('.').unwrap_or(first);
-    let is_short = title != first
-        || title.chars().all(|c| "bcdfghjklmnpqrstvwxz".contains(c.to_ascii_lowercase()));
-    (is_short && !title.is_empty() && title.chars().all(char::is_alphabetic)).then_some(title)
+impl Vocabulary {
+    pub fn names_something(&self, word: WordId) -> bool {
+        self.meanings[&word].iter().any(|it| matches!(it, Meaning::Object(_) | Meaning::Grain(_)))
+    }
 }
 
 impl Lowerer<'_> {
-    fn word_id(&mut self, text: &str) -> WordId {
+    pub(super) fn word_id(&mut self, text: &str) -> WordId {
         let key = dictionary_key(text, self.program.header.version);
         let words = &mut self.program.dictionary.words;
         *self
@@ -79,13 +111,13 @@ impl Lowerer<'_> {
         if plain.is_ascii() { vec![word, plain] } else { vec![word] }
     }
 
-    fn enter(
+    pub(super) fn enter(
         &mut self,
         vocabulary: &mut Vocabulary,
         text: &str,
         span: Span,
         meaning: Meaning,
-    ) -> Vec<Const> {
+    ) -> Vec<WordId> {
         let breaks = |c: char| c.is_whitespace() || SEPARATORS.contains(&c);
         if text.is_empty() || (text.chars().count() > 1 && text.contains(breaks)) {
             let fault = Diagnostic::error(span, format!("\"{text}\" cannot be typed as one word"));
@@ -95,12 +127,15 @@ impl Lowerer<'_> {
             return Vec::new();
         }
         let mut entries = Vec::new();
+        vocabulary
+            .folded
+            .extend(self.folds(&text.to_lowercase()).into_iter().map(|folded| (folded, meaning)));
         for spelling in self.spellings(text) {
             let id = self.word_id(&spelling);
             vocabulary.meanings.entry(id).or_default().insert(meaning);
             let known = vocabulary.spellings.entry(id).or_default();
             known.entry(spelling).or_insert((span, BTreeSet::new())).1.insert(meaning);
-            entries.push(Const::Word(id));
+            entries.push(id);
         }
         entries
     }
@@ -118,10 +153,10 @@ impl Lowerer<'_> {
                 self.enter(&mut vocabulary, &word.text, word.span, Meaning::Grain(index + 1));
             }
         }
+        self.enter_folded(&mut vocabulary);
         self.program.dictionary.separators = self.separators(&vocabulary);
         self.list_titles();
         self.warn_of_collisions(&vocabulary);
-        self.mark_eclipsed(&vocabulary);
         self.encode_vocabulary(&vocabulary);
     }
 
@@ -169,11 +204,20 @@ impl Lowerer<'_> {
                         continue;
                     }
                 },
-                WordRole::Particle(role) => Meaning::Particle(*role),
-                WordRole::Pronoun(slot) => Meaning::Pronoun(*slot),
+                WordRole::Particle(name) => {
+                    Meaning::Particle(self.named_number("particle_", "a particle", name))
+                }
+                WordRole::Pronoun(slots) => Meaning::Pronoun(
+                    slots
+                        .iter()
+                        .fold(0, |all, slot| all | self.named_number("slot_", "a pronoun", slot)),
+                ),
                 WordRole::Chain => Meaning::Chain,
                 WordRole::Noise => Meaning::Noise,
+                WordRole::Filler => Meaning::Filler,
                 WordRole::All => Meaning::All,
+                WordRole::Both => Meaning::Both,
+                WordRole::Any => Meaning::Any,
             };
             for word in words {
                 self.enter(vocabulary, &word.text, word.span, meaning);
@@ -183,7 +227,9 @@ impl Lowerer<'_> {
 
     fn verb_words(&mut self, vocabulary: &mut Vocabulary) {
         for (index, verb) in self.world.grammar.verbs.iter().enumerate() {
-            for Name { text, span } in &verb.syntax.words {
+            for Name { text, span } in
+                verb.words.iter().filter(|_| self.is_typed(verb)).collect::<Vec<_>>()
+            {
                 if text.trim().contains(' ') {
                     let words = text.split_whitespace().map(|word| self.word(word)).collect();
                     vocabulary.phrases.push((words, index));
@@ -191,114 +237,31 @@ impl Lowerer<'_> {
                     self.enter(vocabulary, text.trim(), *span, Meaning::Verb(index));
                 }
             }
-            for token in verb.syntax.lines.iter().flat_map(|line| &line.tokens) {
-                if let GrammarToken::Literal(word) = token {
-                    self.enter(vocabulary, &word.text, word.span, Meaning::Preposition);
-                }
+            for word in verb.all_lines().flat_map(Line::literals) {
+                self.enter(vocabulary, &word.text, word.span, Meaning::Preposition);
             }
         }
     }
 
-    /// The words of a name that the player can call it by. The "the" and "in" of "the man in black"
-    /// are left out, or he would tie with every object that they precede.
-    fn name_words<'n>(&self, vocabulary: &Vocabulary, name: &'n str) -> Vec<&'n str> {
-        let last = name.split_whitespace().count().saturating_sub(1);
-        let is_filler = |index: usize, word: &str| {
-            let id = self.words.get(&dictionary_key(word, self.program.header.version));
-            let mut meanings = id.and_then(|id| vocabulary.meanings.get(id)).into_iter().flatten();
-            index < last
-                && meanings.any(|meaning| match meaning {
-                    Meaning::Preposition | Meaning::Particle(_) => index > 0,
-                    other => *other == Meaning::Noise,
-                })
-        };
-        let mut words: Vec<_> = name.split_whitespace().collect();
-        if let Some(title) = title_of(name) {
-            words[0] = title;
-        }
-        let words = words.into_iter().enumerate();
-        let words = words.filter(|&(index, word)| {
-            word.chars().all(char::is_alphanumeric) && !is_filler(index, word)
-        });
-        words.map(|(_, word)| word).collect()
+    /// The spellings that the `fold` lines give a word.
+    fn folds(&self, word: &str) -> Vec<String> {
+        let folded = self
+            .world
+            .folds
+            .iter()
+            .fold(word.to_owned(), |word, (letter, plain)| word.replace(letter, plain));
+        Some(folded).filter(|folded| folded != word).into_iter().collect()
     }
 
-    fn object_words(&mut self, vocabulary: &mut Vocabulary, object: ObjectId) {
-        let world = self.world;
-        let meaning = Meaning::Object(object);
-        let levels = || world.levels(Owner::Object(object)).map(|level| world.members(level));
-        let (mut words, mut plurals) = (Vec::new(), Vec::new());
-        for word in levels().flat_map(|members| &members.words) {
-            words.extend(self.enter(vocabulary, &word.text, word.span, meaning));
-        }
-        let span = world.initial(object, world.standard("name")).map(|name| name.span);
-        if let (Some(name), Some(span), false) =
-            (world.printed_name(object), span, world.objects[object].syntax.is_room)
-        {
-            for word in self.name_words(vocabulary, name) {
-                words.extend(self.enter(vocabulary, word, span, meaning));
+    fn enter_folded(&mut self, vocabulary: &mut Vocabulary) {
+        for (spelling, meaning) in std::mem::take(&mut vocabulary.folded) {
+            let meanings = vocabulary.meanings.entry(self.word_id(&spelling)).or_default();
+            if meanings.iter().all(|other| {
+                other.is_owner() == meaning.is_owner() && (other.is_owner() || *other == meaning)
+            }) {
+                meanings.insert(meaning);
             }
         }
-        if words.is_empty() {
-            let span = world.owner_name(Owner::Object(object)).span;
-            for word in world.last_resort_words(object) {
-                words.extend(self.enter(vocabulary, word, span, meaning));
-            }
-        }
-        if world.is_replaced("claim_plural") {
-            for word in levels().flat_map(|members| &members.plural) {
-                plurals.extend(self.enter(vocabulary, &word.text, word.span, meaning));
-            }
-        }
-        words.extend(&plurals);
-        if !plurals.is_empty() {
-            let list = self.list("plural", plurals);
-            self.set_property(object, world.standard("plural"), list);
-        }
-        if self.facts.lists_words {
-            self.word_list(vocabulary, object, words);
-        }
-    }
-
-    /// The dictionary leads to every object that may ever have a word; the list says if it does now.
-    fn word_list(&mut self, vocabulary: &mut Vocabulary, object: ObjectId, mut words: Vec<Const>) {
-        let span = self.world.owner_name(Owner::Object(object)).span;
-        let mut seen = BTreeSet::new();
-        words.retain(|word| seen.insert(*word));
-        let mut capacity = words.len();
-        for (target, word) in self.facts.added_words.clone() {
-            if target.is_none_or(|target| target == object) {
-                self.enter(vocabulary, &word, span, Meaning::Object(object));
-                capacity += 1;
-            }
-        }
-        let list = self.changeable_list("words", words, capacity);
-        self.set_property(object, self.world.standard("words"), list);
-    }
-
-    /// A "box" beside a "box of matches" has no word of its own, so it can win no tie. The parser
-    /// gets the number of words in its name, and lets an answer with that many choose it.
-    fn mark_eclipsed(&mut self, vocabulary: &Vocabulary) {
-        let mut words_of: BTreeMap<Meaning, Vec<&BTreeSet<Meaning>>> = BTreeMap::new();
-        for meanings in vocabulary.meanings.values() {
-            for &meaning in meanings {
-                words_of.entry(meaning).or_default().push(meanings);
-            }
-        }
-        let is_eclipsed = |object| {
-            let Some(words) = words_of.get(&Meaning::Object(object)) else { return false };
-            let rarest = words.iter().copied().min_by_key(|meanings| meanings.len());
-            rarest.into_iter().flatten().any(|rival| {
-                matches!(rival, Meaning::Object(other) if *other != object)
-                    && words.iter().all(|meanings| meanings.contains(rival))
-            })
-        };
-        let any = self.world.objects.ids().any(is_eclipsed);
-        self.flag("any_eclipsed", any);
-        self.object_field("eclipsed_name", |lowerer, object| {
-            let name = lowerer.world.printed_name(object).filter(|_| is_eclipsed(object));
-            count(name.map_or(0, |name| lowerer.name_words(vocabulary, name).len()))
-        });
     }
 
     fn warn_of_collisions(&mut self, vocabulary: &Vocabulary) {
@@ -307,7 +270,13 @@ impl Lowerer<'_> {
             spellings.sort_by_key(|(_, (span, _))| (self.world.tier(*span), *span));
             let (first, (_, first_meanings)) = spellings[0];
             for (other, (span, meanings)) in &spellings[1..] {
-                if meanings != first_meanings && self.world.is_authored(*span) {
+                let is_place =
+                    |all: &BTreeSet<Meaning>| all.iter().all(|it| matches!(it, Meaning::Place(_)));
+                if meanings != first_meanings
+                    && self.world.is_authored(*span)
+                    && !is_place(meanings)
+                    && !is_place(first_meanings)
+                {
                     let message =
                         format!("the dictionary cannot tell \"{other}\" from \"{first}\"");
                     let hint =

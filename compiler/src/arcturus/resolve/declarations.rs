@@ -2,9 +2,9 @@
 
 use super::{Meaning, Resolver};
 use crate::arcturus::syntax::ast::{Block, Declaration, GameLine, Handler, Member, Name, Owner};
-use crate::arcturus::syntax::ast::{PropertyValue, Table, Topic, WordRole};
+use crate::arcturus::syntax::ast::{Property, PropertyValue, Table, Topic, WordRole};
 use crate::arcturus::syntax::walk::Role;
-use crate::arcturus::world::Symbol;
+use crate::arcturus::world::{Symbol, Token};
 
 impl<'w> Resolver<'w> {
     pub(super) fn declarations(&mut self) {
@@ -16,6 +16,11 @@ impl<'w> Resolver<'w> {
             self.topics.entry(&topic.name.text).or_insert(topic.name.span);
         }
         world.declarations().for_each(|declaration| self.declaration(declaration));
+        for token in world.grammar.lines().flat_map(|line| &line.tokens) {
+            if let Token::Bound(name, object) = *token {
+                self.record(name, Some(Meaning::Symbol(Symbol::Object(object))));
+            }
+        }
     }
 
     fn declaration(&mut self, declaration: &'w Declaration) {
@@ -42,11 +47,16 @@ impl<'w> Resolver<'w> {
                 data.value.iter().chain(entries).for_each(|value| self.value(value));
             }
             Declaration::Subject(subject) => self.topic(subject),
+            Declaration::Contract(action, _) => self.action(action),
+            Declaration::Reading(reading) => {
+                reading.actions.iter().chain([&reading.result]).for_each(|name| self.action(name));
+            }
+            Declaration::Fold(..) => {}
             Declaration::Block(block) => self.block(block),
             Declaration::Rule(handler) => self.handler(handler),
             Declaration::Ranks(_, ranks) => ranks.iter().for_each(|rank| self.value(&rank.title)),
             Declaration::Words(WordRole::Direction(name), _) => self.direction(name),
-            Declaration::Actions(names) => names.iter().for_each(|name| self.action(name)),
+            Declaration::Actions(names, _) => names.iter().for_each(|name| self.action(name)),
             Declaration::Supplied(supplied) => {
                 self.record(&supplied.name, Some(Meaning::Supplied(supplied.name.span)));
             }
@@ -95,6 +105,12 @@ impl<'w> Resolver<'w> {
                 }
             }
             Member::Spans(rooms) => rooms.iter().for_each(|room| self.symbol(room)),
+            Member::View(view) => {
+                view.places.iter().for_each(|place| self.symbol(place));
+                if let Some(Property { value: PropertyValue::Value(text), .. }) = &view.refusal {
+                    self.value(text);
+                }
+            }
             Member::Handler(handler) => self.handler(handler),
             Member::Grains(grains) => {
                 for grain in grains {

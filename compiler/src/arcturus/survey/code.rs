@@ -41,8 +41,7 @@ pub fn callee(world: &World, expr: &Expr) -> Option<BlockId> {
 }
 
 pub fn is_enterable(world: &World, object: ObjectId) -> bool {
-    let kinds = ["container", "supporter"].map(|kind| world.standard_kind(kind));
-    kinds.iter().flatten().any(|kind| world.objects[object].kinds.contains(kind))
+    world.is_holder(object) && world.starts_with(object, world.standard("enterable"))
 }
 
 /// Whether the story has its own idea of what the player can name.

@@ -4,14 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use arcc_zmachine::survey::{Part, Phrasing};
 
-use crate::arcturus::syntax::ast::{Declaration, GrammarLine, GrammarToken, Name, WordRole};
-use crate::arcturus::world::{Owner, Shape, World};
+use crate::arcturus::syntax::ast::{Declaration, Name, WordRole};
+use crate::arcturus::world::{Class, Line, Owner, Token, World};
 use crate::ir::ObjectId;
-
-/// Directions stand for `go`, and the others act outside the story.
-const LEFT_OUT: [&str; 9] =
-    ["go", "again", "oops", "undo", "score", "save", "restore", "restart", "quit"];
-const PARTICLES: [(&str, u8); 2] = [("switch_on", 1), ("switch_off", 2)];
 
 /// More words than this would not fit on a line beside a verb and a second object.
 const LONGEST_PHRASE: usize = 3;
@@ -33,31 +28,42 @@ pub fn directions(world: &World) -> Vec<String> {
 
 /// One phrasing for each action and number of slots.
 pub fn phrasings(world: &World) -> Vec<Phrasing> {
-    let verbs = &world.grammar.verbs;
-    // The latest declaration of a word wins.
-    let meanings: HashMap<_, _> = (verbs.iter().enumerate())
-        .flat_map(|(index, verb)| verb.syntax.words.iter().map(move |word| (&word.text, index)))
-        .collect();
     let mut phrasings = Vec::new();
-    for (index, verb) in verbs.iter().enumerate() {
-        let Some(word) = verb.syntax.words.iter().find(|word| meanings[&word.text] == index) else {
-            continue;
-        };
+    // Directions stand for `go`, and meta actions act outside the story.
+    let is_played = |action: &str| {
+        action != "go"
+            && world
+                .grammar
+                .action(action)
+                .is_some_and(|id| world.grammar.traits(id).class > Class::Meta)
+    };
+    for verb in world.grammar.live_verbs() {
+        let word = verb.words[0];
         if world.sources.files[word.span.file].path.ends_with("debug.granule") {
             continue;
         }
-        for line in verb.syntax.lines.iter().filter(|line| line.reverse.is_none()) {
-            let action = line.action.text.as_str();
-            let mut parts = parts(word, line);
-            let particle = PARTICLES.iter().find(|(name, _)| *name == action);
-            let follows_line = matches!(verb.shape, Shape::Positional(_))
-                || world.grammar.action(action) == Some(verb.action);
-            match particle.filter(|_| verb.syntax.lines.len() > 1) {
-                Some(&(_, number)) => parts.extend(particle_word(world, number)),
-                None if !follows_line || LEFT_OUT.contains(&action) => continue,
-                None => {}
+        let rows = world.shape(verb).rows;
+        for line in verb.all_lines().filter(|line| is_played(&line.action.text)) {
+            let has_row = rows.iter().any(|(row, _)| row.action.text == line.action.text);
+            let follows_line =
+                has_row || verb.action().is_some_and(|it| it.text == line.action.text);
+            if follows_line && line.reverse.is_none() {
+                phrasings
+                    .push(Phrasing { action: line.action.text.clone(), parts: parts(word, line) });
             }
-            phrasings.push(Phrasing { action: action.to_owned(), parts });
+        }
+    }
+    for declaration in world.declarations() {
+        let Declaration::Reading(reading) = declaration else { continue };
+        let verb = world
+            .grammar
+            .live_verbs()
+            .find(|verb| verb.action().is_some_and(|it| it.text == reading.actions[0].text));
+        if let (Some(verb), Some(particle)) = (verb, particle_word(world, &reading.particles[0]))
+            && is_played(&reading.result.text)
+        {
+            let parts = vec![Part::Word(verb.words[0].text.clone()), particle, Part::Object];
+            phrasings.push(Phrasing { action: reading.result.text.clone(), parts });
         }
     }
     let mut seen = HashSet::new();
@@ -68,34 +74,25 @@ pub fn phrasings(world: &World) -> Vec<Phrasing> {
     phrasings
 }
 
-fn parts(verb: &Name, line: &GrammarLine) -> Vec<Part> {
+fn parts(verb: &Name, line: &Line) -> Vec<Part> {
     let tokens = line.tokens.iter().filter_map(|token| match token {
-        GrammarToken::Object => Some(Part::Object),
-        GrammarToken::Text => Some(Part::Text),
-        GrammarToken::Literal(word) => Some(Part::Word(word.text.clone())),
-        GrammarToken::Direction(_) => None,
+        Token::Object => Some(Part::Object),
+        Token::Text | Token::Input(_) => Some(Part::Text),
+        Token::Literal(word) => Some(Part::Word(word.text.clone())),
+        Token::Direction(_) | Token::Bound(..) => None,
     });
-    let mut parts: Vec<_> = [Part::Word(verb.text.clone())].into_iter().chain(tokens).collect();
-    // In `ask noun about`, the subject follows without a slot.
-    if line.action.text == "ask" && matches!(parts[..], [_, .., Part::Word(_)]) {
-        parts.push(Part::Text);
-    }
-    parts
+    [Part::Word(verb.text.clone())].into_iter().chain(tokens).collect()
 }
 
-fn particle_word(world: &World, number: u8) -> Option<Part> {
-    let (_, words) = word_lists(world)
-        .find(|(role, _)| matches!(role, WordRole::Particle(n) if *n == number))?;
+fn particle_word(world: &World, particle: &Name) -> Option<Part> {
+    let is_it = |role: &WordRole| matches!(role, WordRole::Particle(it) | WordRole::Direction(it) if it.text == particle.text);
+    let (_, words) = word_lists(world).find(|(role, _)| is_it(role))?;
     Some(Part::Word(words.first()?.text.clone()))
 }
 
 /// For each object, the fewest words that tell it from all others.
 pub fn object_phrases(world: &World) -> Vec<String> {
-    let literals =
-        world.grammar.lines().flat_map(|line| &line.tokens).filter_map(|token| match token {
-            GrammarToken::Literal(word) => Some(word),
-            _ => None,
-        });
+    let literals = world.grammar.lines().flat_map(Line::literals);
     let reserved: HashSet<_> = (word_lists(world).flat_map(|(_, words)| words).chain(literals))
         .map(|word| word.text.to_lowercase())
         .collect();
@@ -130,6 +127,6 @@ fn vocabulary(world: &World, object: ObjectId) -> impl Iterator<Item = String> {
     let levels = world.levels(Owner::Object(object));
     let declared = levels.flat_map(|level| &world.members(level).words);
     (named.filter(|word| word.chars().all(char::is_alphanumeric)))
-        .chain(declared.map(|word| word.text.as_str()))
+        .chain(declared.map(|(word, _)| word.text.as_str()))
         .map(str::to_lowercase)
 }

@@ -28,7 +28,11 @@ pub enum Declaration {
     /// `when language "german"`. The loader puts its body in its place, or drops it.
     Translation(Name, Vec<Declaration>),
     Words(WordRole, Vec<Name>),
-    Actions(Vec<Name>),
+    Actions(Vec<Name>, Vec<Trait>),
+    Contract(Name, Trait),
+    Reading(Reading),
+    /// A letter, and another way to type it.
+    Fold(Name, Name),
     Supplied(Supplied),
     Properties(Properties),
     /// A broken line, at any depth. These come last in their file.
@@ -51,6 +55,7 @@ pub enum TypeName {
     Text,
     Direction,
     Word,
+    Input,
     Action,
     Any,
 }
@@ -144,13 +149,31 @@ pub struct Object {
 #[derive(Debug)]
 pub enum Member {
     Property(Property),
-    Words(Vec<Name>),
+    Words(Vec<(Name, Mark)>),
+    View(View),
     Plural(Vec<Name>),
     Spans(Vec<Name>),
     Handler(Handler),
     Grains(Vec<Grain>),
     Topic(Topic),
     Ambience(Ambience),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    None,
+    /// `>red`.
+    Adjective,
+    /// `#kettle`.
+    Trigger,
+}
+
+/// `untouchable from a, b "text"` or `adjacent to a, b`.
+#[derive(Debug)]
+pub struct View {
+    pub within_reach: bool,
+    pub places: Vec<Name>,
+    pub refusal: Option<Property>,
 }
 
 #[derive(Debug)]
@@ -212,8 +235,63 @@ pub struct Ambience {
 
 #[derive(Debug)]
 pub struct Verb {
+    pub form: VerbForm,
+    /// At least one.
     pub words: Vec<Name>,
+    pub meta: bool,
     pub lines: Vec<GrammarLine>,
+    /// These apply to each action of its lines.
+    pub traits: Vec<Trait>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum VerbForm {
+    New,
+    Enhance,
+    Redefine,
+}
+
+/// What is declared of an action.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Trait {
+    /// The parser carries it out itself.
+    Internal,
+    Meta,
+    /// `on other` does not see it.
+    Event,
+    Needs(Slot),
+    Requires(Slot, Contract),
+    Reachagnostic {
+        noun: bool,
+        second: bool,
+    },
+    Anywhere,
+    /// The player can ask for it only in a story that names it.
+    WhenNamed,
+    /// The same, for a story that changes the global of its name.
+    WhenChanged,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Slot {
+    Noun,
+    Second,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Contract {
+    Carried,
+    Animate,
+}
+
+/// `reading take off as take_off`.
+#[derive(Debug)]
+pub struct Reading {
+    pub actions: Vec<Name>,
+    pub particles: Vec<Name>,
+    pub result: Name,
+    /// It gives way to a handler for the action as typed.
+    pub yields: bool,
 }
 
 #[derive(Debug)]
@@ -228,7 +306,10 @@ pub enum GrammarToken {
     Object,
     Text,
     Direction(Span),
-    Literal(Name),
+    /// A literal, an input slot or an object's name.
+    Word(Name),
+    Quoted(Name),
+    Choice(Vec<Name>),
 }
 
 #[derive(Debug)]
@@ -312,11 +393,15 @@ pub enum Pin {
 #[derive(Debug)]
 pub enum WordRole {
     Direction(Name),
-    Particle(u8),
-    Pronoun(u8),
+    Particle(Name),
+    Pronoun(Vec<Name>),
     Chain,
     Noise,
+    /// Noise, except as a word of a name.
+    Filler,
     All,
+    Both,
+    Any,
 }
 
 #[derive(Debug)]

@@ -1,7 +1,7 @@
 //! The declarations at the top level of a file.
 
-use super::ast::{Block, Data, DataSort, Declaration, GameLine, GrammarLine, GrammarToken};
-use super::ast::{Name, Object, Owner, Pin, Rank, Summon, SummonForm, Verb, WordRole};
+use super::ast::{Block, Data, DataSort, Declaration, GameLine};
+use super::ast::{Object, Owner, Pin, Rank, Summon, SummonForm};
 use super::cursor::{Parsed, Parser};
 use super::lexer::Kind;
 use crate::arcturus::habits;
@@ -14,6 +14,9 @@ pub const OPENERS: &[&str] = &[
     "room",
     "thing",
     "verb",
+    "enhance",
+    "redefine",
+    "requires",
     "global",
     "flag",
     "counter",
@@ -82,16 +85,14 @@ impl Parser<'_, '_> {
             "subject" => return self.subject().map(Declaration::Subject),
             "kind" => return self.kind(),
             "room" | "thing" => return self.object(opener.text == "room"),
-            "verb" => return self.verb(),
             "ranks" => {
                 return Ok(Declaration::Ranks(opener.span, self.body("titles", Self::rank)?));
             }
             "property" => Declaration::Properties(self.properties(false)?),
             "reserved" if self.eat("property") => Declaration::Properties(self.properties(true)?),
             "language" => Declaration::Language(self.plain_string("a language")?),
-            "action" => Declaration::Actions(self.actions()?),
-            word => match self.word_role(word)? {
-                Some(role) => Declaration::Words(role, self.strings("a word")?),
+            word => match self.grammar_declaration(&opener)? {
+                Some(declaration) => return Ok(declaration),
                 None => {
                     let message = format!("`{word}` does not start a declaration");
                     let fault = Diagnostic::error(opener.span, message)
@@ -103,30 +104,6 @@ impl Parser<'_, '_> {
         };
         self.end_line()?;
         Ok(declaration)
-    }
-
-    fn strings(&mut self, wanted: &str) -> Parsed<Vec<Name>> {
-        self.separated(&[","], |parser| parser.plain_string(wanted))
-    }
-
-    fn word_role(&mut self, opener: &str) -> Parsed<Option<WordRole>> {
-        Ok(Some(match opener {
-            "direction" => WordRole::Direction(self.word("a direction")?),
-            "particle" => WordRole::Particle(self.one_of(["on", "off", "auf", "zu"])?),
-            "pronoun" => WordRole::Pronoun(self.one_of(["it", "him", "her", "them"])?),
-            "chain" => WordRole::Chain,
-            "noise" => WordRole::Noise,
-            "all" => WordRole::All,
-            _ => return Ok(None),
-        }))
-    }
-
-    /// The place of the next word among `choices`, from 1.
-    fn one_of(&mut self, choices: [&str; 4]) -> Parsed<u8> {
-        match choices.iter().position(|choice| self.eat(choice)) {
-            Some(index) => Ok(index as u8 + 1),
-            None => Err(self.expected(&format!("one of {}", choices.join(", ")))),
-        }
     }
 
     fn summon(&mut self) -> Parsed<Summon> {
@@ -260,49 +237,6 @@ impl Parser<'_, '_> {
         self.saw_self = false;
         let body = self.optional_body(Self::statement)?;
         Ok(Block { name, private, params, uses_self: self.saw_self, body })
-    }
-
-    fn verb(&mut self) -> Parsed<Declaration> {
-        let words = self.strings("a verb word")?;
-        Ok(Declaration::Verb(Verb {
-            words,
-            lines: self.body("grammar lines", Self::grammar_line)?,
-        }))
-    }
-
-    fn grammar_line(&mut self) -> Parsed<GrammarLine> {
-        let action = self.word("an action")?;
-        if matches!(action.text.as_str(), "noun" | "held" | "multi") {
-            let hint = "name the action before the slots, as in `dig noun`";
-            return self.fail(action.span, "a grammar line starts with its action", hint);
-        }
-        let (mut tokens, mut reverse) = (Vec::new(), None);
-        while !self.at_line_end() && reverse.is_none() {
-            if matches!(self.peek(), Kind::Text(_)) {
-                tokens.push(GrammarToken::Literal(self.plain_string("a literal word")?));
-                continue;
-            }
-            let word = self.word("a slot or a literal word")?;
-            match word.text.as_str() {
-                "noun" | "held" | "multi" => tokens.push(GrammarToken::Object),
-                "text" => tokens.push(GrammarToken::Text),
-                "direction" => tokens.push(GrammarToken::Direction(word.span)),
-                "reverse" => reverse = Some(word.span),
-                "second" => {
-                    let hint = "write `noun` for both slots; the later one binds `second`";
-                    return self.fail(word.span, "`second` is not a slot", hint);
-                }
-                other @ ("thing" | "object" | "something" | "someone" | "creature" | "topic") => {
-                    let hint = format!(
-                        "write `noun`, or `text` for any words; the word itself is \"{other}\""
-                    );
-                    return self.fail(word.span, format!("`{other}` is not a slot"), &hint);
-                }
-                _ => tokens.push(GrammarToken::Literal(word)),
-            }
-        }
-        self.end_line()?;
-        Ok(GrammarLine { action, tokens, reverse })
     }
 
     fn rank(&mut self) -> Parsed<Rank> {

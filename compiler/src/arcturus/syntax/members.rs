@@ -1,6 +1,7 @@
 //! The body of an object or a kind.
 
 use super::ast::{Ambience, Expr, ExprKind, Grain, Handler, Member, Name, Property};
+use super::ast::{Mark, View};
 use super::ast::{PropertyValue, SayStyle, Statement, StatementKind, Topic};
 use super::cursor::{Parsed, Parser};
 use super::lexer::Kind;
@@ -22,8 +23,10 @@ impl Parser<'_, '_> {
                 self.bump();
                 return self.body("grain lines", Self::grain).map(Member::Grains);
             }
-            "words" => Member::Words(self.vocabulary_line()?),
-            "plural" => Member::Plural(self.vocabulary_line()?),
+            "words" => Member::Words(self.vocabulary_line(Self::marked_word)?),
+            "plural" => Member::Plural(self.vocabulary_line(Self::vocabulary_word)?),
+            "untouchable" if self.spelling(1) == "from" => Member::View(self.view(false)?),
+            "adjacent" if self.spelling(1) == "to" => Member::View(self.view(true)?),
             "spans" => {
                 self.bump();
                 Member::Spans(self.places()?)
@@ -38,16 +41,40 @@ impl Parser<'_, '_> {
         self.separated(&[",", "and"], |parser| parser.reference("a place"))
     }
 
-    fn vocabulary(&mut self) -> Parsed<Vec<Name>> {
+    fn view(&mut self, within_reach: bool) -> Parsed<View> {
+        let name = Name { text: "untouchable_why".to_owned(), span: self.bump() };
         self.bump();
-        self.separated(&[","], |parser| match parser.peek() {
-            Kind::Text(_) => parser.plain_string("a word"),
-            _ => parser.unbroken("a word"),
-        })
+        let (places, mut refusal) = (self.places()?, None);
+        if !within_reach && !self.at_line_end() {
+            refusal = Some(Property { name, value: PropertyValue::Value(self.expression()?) });
+        }
+        Ok(View { within_reach, places, refusal })
     }
 
-    fn vocabulary_line(&mut self) -> Parsed<Vec<Name>> {
-        let words = self.vocabulary()?;
+    fn vocabulary_word(&mut self) -> Parsed<Name> {
+        match self.peek() {
+            Kind::Text(_) => self.plain_string("a word"),
+            _ => self.unbroken("a word"),
+        }
+    }
+
+    fn marked_word(&mut self) -> Parsed<(Name, Mark)> {
+        let mark = match () {
+            () if self.eat(">") => Mark::Adjective,
+            () if self.eat("#") => Mark::Trigger,
+            () => Mark::None,
+        };
+        Ok((self.vocabulary_word()?, mark))
+    }
+
+    fn vocabulary(&mut self) -> Parsed<Vec<Name>> {
+        self.bump();
+        self.separated(&[","], Self::vocabulary_word)
+    }
+
+    fn vocabulary_line<T>(&mut self, word: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        self.bump();
+        let words = self.separated(&[","], word)?;
         if matches!(self.peek(), Kind::Word(_) | Kind::Number(_) | Kind::Text(_)) {
             return self.fail(
                 self.span(),

@@ -5,6 +5,7 @@ pub mod ast;
 mod cursor;
 mod declarations;
 mod expressions;
+mod grammar;
 pub mod lexemes;
 mod lexer;
 mod members;

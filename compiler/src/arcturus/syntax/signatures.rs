@@ -3,13 +3,14 @@
 use super::ast::{Param, Properties, PropertyType, Supplied, TypeName};
 use super::cursor::{Parsed, Parser};
 
-const TYPES: [(&str, TypeName); 8] = [
+const TYPES: [(&str, TypeName); 9] = [
     ("object", TypeName::Object),
     ("number", TypeName::Number),
     ("boolean", TypeName::Boolean),
     ("text", TypeName::Text),
     ("direction", TypeName::Direction),
     ("word", TypeName::Word),
+    ("input", TypeName::Input),
     ("action", TypeName::Action),
     ("any", TypeName::Any),
 ];

@@ -1,22 +1,49 @@
-//! Handlers that can never run.
+//! Handlers that an earlier one would hide, and those that can never run.
 
 use std::collections::{BTreeSet, HashMap};
 
 use super::{ActionId, Handler, HandlerId, Operand, Owner, Trigger, World};
-use crate::arcturus::syntax::ast::{GrammarLine, GrammarToken, StatementKind, any_statement};
+use super::{Class, Line, Token};
+use crate::arcturus::syntax::ast::{Declaration, StatementKind, any_statement};
 use crate::diagnostic::Diagnostic;
-
-/// The parser carries these out itself.
-const UNHANDLED_ACTIONS: [&str; 3] = ["undo", "again", "oops"];
-/// These go straight to the free rules.
-const META_ACTIONS: [&str; 5] = ["score", "save", "restore", "restart", "quit"];
-/// The parser makes these from the words of other verbs.
-const REWRITTEN_ACTIONS: [&str; 3] = ["exit", "switch_on", "switch_off"];
 
 impl World<'_> {
     pub(super) fn dead_handlers(&self, performed: &BTreeSet<ActionId>) -> Vec<Diagnostic> {
         let levels = self.owners().map(|owner| &self.members(owner).handlers);
         levels.chain([&self.free_rules]).flat_map(|level| self.dead_in(level, performed)).collect()
+    }
+
+    /// A handler with a pattern or a `when` goes before an earlier one that would always hide it.
+    pub(super) fn order_handlers(&mut self) {
+        for owner in self.owners().collect::<Vec<_>>() {
+            self.members_mut(owner).handlers = self.in_running_order(&self.members(owner).handlers);
+        }
+        self.free_rules = self.in_running_order(&self.free_rules);
+    }
+
+    fn in_running_order(&self, level: &[HandlerId]) -> Vec<HandlerId> {
+        let mut ordered: Vec<HandlerId> = Vec::new();
+        let mut consumers: HashMap<Trigger, Vec<HandlerId>> = HashMap::new();
+        for &id in level {
+            let handler = &self.handlers[id];
+            let hides = |earlier: &&HandlerId| {
+                let earlier = &self.handlers[**earlier];
+                let is_narrower = handler.syntax.guard.is_some() || !covers(handler, earlier);
+                earlier.syntax.span.file == handler.syntax.span.file
+                    && covers(earlier, handler)
+                    && is_narrower
+            };
+            let blocker = |trigger: &Trigger| consumers.get(trigger)?.iter().find(hides).copied();
+            let blockers: Option<Vec<_>> = handler.triggers.iter().map(blocker).collect();
+            let place = blockers.and_then(|all| ordered.iter().position(|id| all.contains(id)));
+            ordered.insert(place.unwrap_or(ordered.len()), id);
+            for trigger in
+                handler.triggers.iter().filter(|it| always_consumes(handler) && is_consumable(**it))
+            {
+                consumers.entry(*trigger).or_default().push(id);
+            }
+        }
+        ordered
     }
 
     fn dead_in(&self, level: &[HandlerId], performed: &BTreeSet<ActionId>) -> Vec<Diagnostic> {
@@ -50,9 +77,7 @@ impl World<'_> {
                     warnings.push(warning.hint("swap them, or end the first with `continue`"));
                 }
             } else if always_consumes(handler) {
-                let events =
-                    [Trigger::Start, Trigger::EachTurn, Trigger::TurnStart, Trigger::Arrival];
-                for trigger in handler.triggers.iter().filter(|t| !events.contains(t)) {
+                for trigger in handler.triggers.iter().filter(|it| is_consumable(**it)) {
                     consumers.entry(*trigger).or_default().push(handler);
                 }
             }
@@ -62,9 +87,8 @@ impl World<'_> {
 
     /// Why no command can match this handler for the action.
     fn never_typed(&self, handler: &Handler, action: &str) -> Option<String> {
-        let objects = |line: &GrammarLine| {
-            line.tokens.iter().filter(|token| matches!(token, GrammarToken::Object)).count()
-        };
+        let objects =
+            |line: &Line| line.count(|token| matches!(token, Token::Object | Token::Bound(..)));
         let names_objects = |slot: &Vec<Operand>| {
             slot.first().is_some_and(|operand| !matches!(operand, Operand::Direction(_)))
         };
@@ -78,10 +102,19 @@ impl World<'_> {
         let on_thing = handler.owner.is_some_and(|owner| !self.is_room(owner));
         let needs_noun = on_thing || names_objects(noun);
         // A verb takes as many objects as the longest of its lines, whichever action that names.
-        let verbs = self.grammar.verbs.iter().map(|verb| &verb.syntax.lines);
-        let verbs = verbs.filter(|lines| lines.iter().any(|line| line.action.text == action));
-        let rewritten = self.is_replaced("remap_action") || REWRITTEN_ACTIONS.contains(&action);
-        Some(match verbs.flatten().map(objects).max() {
+        let verbs = self.grammar.verbs.iter();
+        let verbs = verbs.filter(|verb| verb.all_lines().any(|line| line.action.text == action));
+        let is_read = |declaration: &Declaration| matches!(declaration, Declaration::Reading(it) if it.result.text == action);
+        // The library may dispatch an action of its own that no verb leads to.
+        let is_sent = verbs.clone().next().is_none()
+            && self
+                .grammar
+                .action(action)
+                .is_some_and(|id| !self.grammar.traits(id).traits.is_empty());
+        let rewritten = self.is_replaced("remap_action")
+            || is_sent
+            || (verbs.clone().next().is_none() && self.declarations().any(is_read));
+        Some(match verbs.flat_map(|verb| verb.all_lines()).map(objects).max() {
             _ if !noun.is_empty() && noun.iter().all(is_wordless_room) => match action {
                 "go" | "enter" => "to act on an arrival, write `on enter` in the room's own body",
                 _ => "a pattern names what is typed; for the place, write `when here is ROOM`",
@@ -109,15 +142,18 @@ impl World<'_> {
             }
             Trigger::DeadEnd if on_thing => Some("`on go other` belongs to a room".to_owned()),
             Trigger::Action(action) | Trigger::After(action) => {
-                let name = self.grammar.action_name(action);
+                let (name, class) =
+                    (self.grammar.action_name(action), self.grammar.traits(action).class);
                 let names_others = |slot: &Vec<Operand>| {
                     let other = |operand: &Operand| matches!(operand, Operand::Object(object) if Some(Owner::Object(*object)) != handler.owner);
                     !slot.is_empty() && slot.iter().all(other)
                 };
-                if UNHANDLED_ACTIONS.contains(&name) {
+                if class == Class::Internal {
                     Some(format!("`{name}` never reaches a handler"))
-                } else if handler.owner.is_some() && META_ACTIONS.contains(&name) {
+                } else if handler.owner.is_some() && class == Class::Meta {
                     Some(format!("`{name}` reaches only rules at the top level"))
+                } else if trigger == Trigger::After(action) && !self.has_after_pass(action) {
+                    Some(format!("`{name}` has no after pass"))
                 } else if on_thing && name == "go" {
                     Some(
                         "`go` has no noun, so it reaches only rooms and top-level rules".to_owned(),
@@ -134,6 +170,12 @@ impl World<'_> {
             _ => None,
         }
     }
+}
+
+/// Every handler of an event runs.
+fn is_consumable(trigger: Trigger) -> bool {
+    use Trigger::{Action, After, AfterOther, DeadEnd, Other};
+    matches!(trigger, Action(_) | After(_) | Other | AfterOther | DeadEnd)
 }
 
 fn always_consumes(handler: &Handler) -> bool {

@@ -1,8 +1,9 @@
 //! Handler headers: what fires each one, and what its pattern tests.
 
 use super::{ActionId, HandlerId, KindId, Object, Owner, PropertyId, Symbol, World};
+use super::{Line, Token};
 use crate::arcturus::habits;
-use crate::arcturus::syntax::ast::{self, Declaration, GrammarToken, Name, WordRole};
+use crate::arcturus::syntax::ast::{self, Declaration, Name, WordRole};
 use crate::diagnostic::Diagnostic;
 use crate::ir::ObjectId;
 
@@ -11,6 +12,7 @@ pub enum Trigger {
     Action(ActionId),
     After(ActionId),
     Other,
+    AfterOther,
     Start,
     EachTurn,
     /// `on each_turn first`.
@@ -89,9 +91,8 @@ impl<'a> World<'a> {
         let action = syntax.actions.last()?;
         let next = syntax.pattern.first().and_then(|group| group.first());
         let next = next.map_or("", |word| word.text.as_str());
-        let is_own = |line: &ast::GrammarLine| {
-            line.action.text == action.text && self.is_authored(line.action.span)
-        };
+        let is_own =
+            |line: &Line| line.action.text == action.text && self.is_authored(line.action.span);
         let hint =
             habits::handler(&action.text, next).filter(|_| !self.grammar.lines().any(is_own))?;
         let words = format!("{} {next}", action.text);
@@ -109,6 +110,7 @@ impl<'a> World<'a> {
         let event = match name.text.as_str() {
             "start" => Trigger::Start,
             "each_turn" => Trigger::EachTurn,
+            "other" if syntax.after => return Some(Trigger::AfterOther),
             "other" => Trigger::Other,
             "enter" if on_room && !syntax.after && syntax.pattern.is_empty() => Trigger::Arrival,
             _ if syntax.after => return self.known_action(name).map(Trigger::After),
@@ -154,7 +156,8 @@ impl<'a> World<'a> {
     }
 
     fn is_preposition(&self, word: &Name) -> bool {
-        let spells = |token: &GrammarToken| matches!(token, GrammarToken::Literal(literal) if literal.text == word.text);
+        let spells =
+            |token: &Token| matches!(token, Token::Literal(literal) if literal.text == word.text);
         self.lookup(word).is_none()
             && self.grammar.lines().flat_map(|line| &line.tokens).any(spells)
     }
@@ -164,13 +167,11 @@ impl<'a> World<'a> {
             .grammar
             .lines()
             .filter(|line| syntax.actions.iter().any(|action| action.text == line.action.text));
-        let has_two = |line: &ast::GrammarLine| {
-            line.tokens.iter().filter(|token| matches!(token, GrammarToken::Object)).count() == 2
-        };
+        let has_two = |line: &Line| line.count(Token::is_object) == 2;
         let mut any_two = false;
         let opens = lines.any(|line| {
             any_two |= has_two(line);
-            matches!(line.tokens.first(), Some(GrammarToken::Literal(first)) if first.text == word.text)
+            matches!(line.tokens.first(), Some(Token::Literal(first)) if first.text == word.text)
         });
         opens || !any_two
     }
@@ -230,7 +231,8 @@ impl<'a> World<'a> {
             }
             _ => None,
         });
-        let is_called = |object: &&Object| object.members.words.iter().any(|w| w.text == name.text);
+        let is_called =
+            |object: &&Object| object.members.words.iter().any(|(w, _)| w.text == name.text);
         let meant =
             meant.or_else(|| Some(&self.objects.values().find(is_called)?.syntax.owner.name))?;
         Some(format!("that is the player's word; in code it is `{}`", meant.text))

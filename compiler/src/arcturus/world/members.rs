@@ -1,7 +1,9 @@
 //! Gives each object and kind the lines of its body, and those attached from outside.
 
 use super::{Members, Owner, Symbol, World};
+use super::{PropertyId, Setting};
 use crate::arcturus::syntax::ast::{Declaration, Member, Name};
+use crate::arcturus::syntax::ast::{ExprKind, Property, PropertyValue, View};
 use crate::diagnostic::Diagnostic;
 
 impl<'a> World<'a> {
@@ -55,10 +57,53 @@ impl<'a> World<'a> {
         }
     }
 
+    fn add_view(&mut self, owner: Owner, view: &'a View) {
+        for place in view
+            .places
+            .iter()
+            .filter(|place| self.lookup_object(place).is_none())
+            .collect::<Vec<_>>()
+        {
+            let fault = self
+                .not_a(place, "a room or a thing", |symbol| matches!(symbol, Symbol::Object(_)));
+            self.diagnostics.push(fault);
+        }
+        if let Some(refusal) = &view.refusal {
+            self.set_property(owner, refusal, false);
+        }
+        self.members_mut(owner).views.push(view);
+    }
+
+    /// `beyond "text"` sets `beyond`, and gives the text to `beyond_why`.
+    fn set_reason(&mut self, owner: Owner, property: &'a Property) -> bool {
+        let is_text = match &property.value {
+            PropertyValue::Value(value) => matches!(self.literal(value).kind, ExprKind::Text(_)),
+            other => matches!(other, PropertyValue::Computed(_)),
+        };
+        let Some(reason) = self.reason_for(&property.name.text).filter(|_| is_text) else {
+            return false;
+        };
+        let mark = self.standard(&property.name.text);
+        let settings = [(mark, Setting::Bool(true)), (reason, Setting::Value(property))];
+        self.members_mut(owner).properties.extend(settings);
+        true
+    }
+
+    /// The standard text property that says why a standard boolean one holds.
+    pub(super) fn reason_for(&self, mark: &str) -> Option<PropertyId> {
+        self.declared_property(mark).and(self.declared_property(&format!("{mark}_why")))
+    }
+
     fn add_member(&mut self, owner: Owner, member: &'a Member, may_repeat: bool) {
         match member {
+            Member::Property(property) if self.set_reason(owner, property) => {}
             Member::Property(property) => self.set_property(owner, property, may_repeat),
-            Member::Words(words) => self.members_mut(owner).words.extend(words),
+            Member::Words(words) => {
+                self.members_mut(owner)
+                    .words
+                    .extend(words.iter().map(|(word, mark)| (word, *mark)));
+            }
+            Member::View(view) => self.add_view(owner, view),
             Member::Plural(words) => self.members_mut(owner).plural.extend(words),
             Member::Spans(rooms) => self.members_mut(owner).spans.extend(rooms),
             Member::Handler(handler) => {

@@ -1,25 +1,32 @@
 //! The declarations of a whole program, resolved and checked: its names, kinds, objects,
 //! properties, verbs and handlers. Bodies stay as syntax until they are lowered.
 
+mod actions;
 mod dead_handlers;
+mod derived;
 mod game;
 mod grammar;
 mod handlers;
 mod members;
 mod objects;
 mod properties;
+mod shapes;
 mod symbols;
 mod topics;
+mod uses;
 mod warnings;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+pub use actions::Class;
 pub use game::Game;
-pub use grammar::{Grammar, Shape};
+pub use grammar::{Grammar, Input, Line, Token, Verb};
 pub use handlers::{Handler, Operand, Trigger};
 pub use properties::Property;
+pub use shapes::{Plain, Rule};
 pub use symbols::Symbol;
+pub use uses::Code;
 
 use super::loader::{Loaded, Tier};
 use super::resolve::Meanings;
@@ -42,7 +49,8 @@ pub enum Owner {
 #[derive(Debug, Default)]
 pub struct Members<'a> {
     pub properties: BTreeMap<PropertyId, Setting<'a>>,
-    pub words: Vec<&'a Name>,
+    pub words: Vec<(&'a Name, ast::Mark)>,
+    pub views: Vec<&'a ast::View>,
     pub plural: Vec<&'a Name>,
     pub spans: Vec<&'a Name>,
     pub handlers: Vec<HandlerId>,
@@ -89,6 +97,8 @@ pub struct World<'a> {
     pub directions: Vec<PropertyId>,
     pub supplied: BTreeMap<&'a str, &'a ast::Supplied>,
     pub grammar: Grammar<'a>,
+    /// Each letter of a `fold` line, and the other way to type it.
+    pub folds: Vec<(String, String)>,
     pub handlers: IdVec<HandlerId, Handler<'a>>,
     /// In the order in which they run: the story's, the granules', then the library's.
     pub free_rules: Vec<HandlerId>,
@@ -108,6 +118,10 @@ pub struct World<'a> {
     replaced: HashMap<BlockId, BlockId>,
     subjects: HashMap<&'a str, &'a ast::Topic>,
     tiers: HashMap<FileId, Tier>,
+    /// Every routine of the author's.
+    code: Vec<Code<'a>>,
+    /// Names that the library would act on, but which the story uses in its own way.
+    own_names: Vec<&'a str>,
 }
 
 impl<'a> World<'a> {
@@ -124,6 +138,7 @@ impl<'a> World<'a> {
             directions: Vec::new(),
             supplied: BTreeMap::new(),
             grammar: Grammar::default(),
+            folds: Vec::new(),
             handlers: IdVec::default(),
             free_rules: Vec::new(),
             meanings: Meanings::new(),
@@ -136,15 +151,20 @@ impl<'a> World<'a> {
             missing_properties: RefCell::default(),
             replaced: HashMap::new(),
             subjects: HashMap::new(),
+            code: Vec::new(),
+            own_names: Vec::new(),
             tiers: loaded.units.iter().map(|unit| (unit.file, unit.tier)).collect(),
         };
         world.declare_names();
         world.link_kinds();
         world.declare_properties();
+        world.gather_code();
         world.read_grammar();
         world.read_subjects();
         world.read_members();
         world.read_free_rules();
+        world.order_handlers();
+        world.note_own_names();
         world.place_objects();
         world.read_game();
         world.derive_attributes();

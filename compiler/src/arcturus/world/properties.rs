@@ -101,6 +101,7 @@ impl<'a> World<'a> {
                 && let Some(id) = self.property(&syntax.name)
                 && self.properties[id].yields
                 && let Ok((ty, _)) = self.classify(syntax)
+                && !(ty == PropertyType::Text && self.reason_for(&syntax.name.text).is_some())
                 && (self.check_type(id, ty, syntax).is_err() || self.is_no_exit(id, syntax))
             {
                 let own = self.own_property(&syntax.name, ty);
@@ -218,10 +219,30 @@ impl<'a> World<'a> {
                 Some(Symbol::Data(data)) if self.data[data].sort == DataSort::Constant => {
                     value = self.data[data].value.as_ref().unwrap_or(value);
                 }
-                _ => break,
+                _ => match self.chosen_by_setting(value) {
+                    Some(chosen) => value = chosen,
+                    None => break,
+                },
             }
         }
         value
+    }
+
+    /// `either("setting", a, b)` is `a` if the story has that constant and it is true.
+    pub fn chosen_by_setting(&self, value: &'a Expr) -> Option<&'a Expr> {
+        let ExprKind::Call(name, arguments) = &value.kind else { return None };
+        let ("either", [setting, set, unset], true) =
+            (&*name.text, &arguments[..], self.tier(name.span) != Tier::Story)
+        else {
+            return None;
+        };
+        let mut value = self
+            .setting_constant(setting.plain_text()?)
+            .and_then(|id| self.data[id].value.as_ref());
+        let is_set = value
+            .take()
+            .is_some_and(|it| matches!(it.kind, ExprKind::Bool(true) | ExprKind::Number(1..)));
+        Some(if is_set { set } else { unset })
     }
 
     /// The value that an object starts with, unless it is computed.

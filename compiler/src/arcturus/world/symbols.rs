@@ -349,6 +349,22 @@ impl<'a> World<'a> {
         })
     }
 
+    /// A variable by which a story configures the library.
+    pub fn setting_variable(&self, name: &str) -> Option<DataId> {
+        self.public(name).find_map(|symbol| match symbol {
+            Symbol::Data(data) if self.data[data].sort != DataSort::Constant => Some(data),
+            _ => None,
+        })
+    }
+
+    /// A private block of the library or a granule that stands for a property.
+    pub fn accessor(&self, name: &str) -> Option<BlockId> {
+        self.entries(name).find_map(|entry| match entry.symbol {
+            Symbol::Block(block) if entry.private && entry.tier != Tier::Story => Some(block),
+            _ => None,
+        })
+    }
+
     /// The names that code at `from` can see and that `wanted` accepts, for suggestions.
     pub fn visible_names(&self, from: Span, wanted: impl Fn(Symbol) -> bool) -> Vec<&'a str> {
         let fits = |entry: &Entry| self.distance(entry, from).is_some() && wanted(entry.symbol);

@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::{ActionId, Owner, PropertyType, Trigger, World};
-use crate::arcturus::syntax::ast::Name;
+use super::{Class, Token};
+use crate::arcturus::syntax::ast::{Name, Slot};
 use crate::diagnostic::Diagnostic;
 use crate::ir::ObjectId;
 
@@ -22,6 +23,8 @@ impl World<'_> {
         }
         warnings.extend(self.unheard_topics());
         warnings.extend(self.unused_subjects());
+        warnings.extend(self.keyless_locks());
+        warnings.extend(self.verbs_that_need_touch());
         warnings.retain(|warning| warning.span.is_some_and(|span| self.is_authored(span)));
         warnings
     }
@@ -39,21 +42,70 @@ impl World<'_> {
         let grains = self.owners().flat_map(|owner| &self.members(owner).grains);
         let in_grains = grains.flat_map(|grain| &grain.actions);
         answered.extend(in_grains.filter_map(|name| self.grammar.action(&name.text)));
-        let is_silent = |name: &&&Name| {
+        let is_silent = |name: &&Name| {
             self.is_authored(name.span)
                 && self.grammar.action(&name.text).is_some_and(|id| !answered.contains(&id))
         };
         let warn = |Name { text, span }: &Name| {
-            let names = self.grammar.actions.iter().map(|action| action.text.as_str());
-            let message = format!("nothing handles the new action `{text}`, so it prints nothing");
+            let names = self.grammar.actions.iter().map(|action| action.name.text.as_str());
+            let message =
+                format!("nothing handles the new action `{text}`, so it is always declined");
             Diagnostic::warning(*span, message)
                 .hint(format!(
                     "write `on {text}`, or name an action that exists, such as `examine`"
                 ))
                 .suggest(text, names)
         };
-        let silent = self.grammar.actions.iter().filter(is_silent);
-        silent.take(crate::MAX_DIAGNOSTICS).map(|name| warn(name)).collect()
+        let silent = self.grammar.actions.iter().map(|action| action.name).filter(is_silent);
+        silent.take(crate::MAX_DIAGNOSTICS).map(warn).collect()
+    }
+
+    fn keyless_locks(&self) -> Vec<Diagnostic> {
+        let Some(unlocked) = self.unlocked_by_code() else { return Vec::new() };
+        let is_stuck = |object: &ObjectId| {
+            ["locked", "lockable"].iter().all(|it| self.starts_with(*object, self.standard(it)))
+                && !self.declares(*object, "unseal_with")
+                && !unlocked.contains(object)
+        };
+        let warn = |object| {
+            let Name { text, span } = self.owner_name(Owner::Object(object));
+            Diagnostic::warning(*span, format!("`{text}` is locked, and nothing can unlock it"))
+                .hint(format!(
+                    "give it `unseal_with KEY`, or write `now {text} is not locked` in a handler"
+                ))
+        };
+        self.objects.ids().filter(is_stuck).take(crate::MAX_DIAGNOSTICS).map(warn).collect()
+    }
+
+    /// Reach is checked before any handler, which a story may not have had in mind.
+    fn verbs_that_need_touch(&self) -> Option<Diagnostic> {
+        self.objects.ids().find(|&object| self.declares(object, "beyond"))?;
+        let own = self.grammar.actions.iter().filter(|action| self.is_authored(action.name.span));
+        if own
+            .clone()
+            .any(|action| action.needs_no_touch(Slot::Noun) || action.needs_no_touch(Slot::Second))
+        {
+            return None;
+        }
+        let takes_object = |name: &&Name| {
+            self.grammar
+                .lines()
+                .any(|line| line.action.text == name.text && line.count(Token::is_object) > 0)
+        };
+        let own: Vec<_> = own
+            .filter(|action| action.class != Class::Meta)
+            .map(|action| action.name)
+            .filter(takes_object)
+            .collect();
+        let names: Vec<_> = own.iter().map(|name| format!("`{}`", name.text)).collect();
+        let message = format!(
+            "a thing that is `beyond` refuses these before any handler: {}",
+            names.join(", ")
+        );
+        Some(
+            Diagnostic::note(own.first()?.span, message)
+                .hint("write `reachagnostic` in each verb that needs no touch"),
+        )
     }
 
     fn ignored_span(&self, object: ObjectId) -> Option<Diagnostic> {
@@ -87,7 +139,7 @@ impl World<'_> {
 
     /// A stray comma after the last word makes the next line a word too.
     fn swallowed_attribute(&self, owner: Owner) -> Option<Diagnostic> {
-        let words = &self.members(owner).words;
+        let words: Vec<_> = self.members(owner).words.iter().map(|(word, _)| *word).collect();
         let indent = |line: &str| line.len() - line.trim_start().len();
         let pair = words.windows(2).find(|pair| {
             let [above, line] = [pair[0], pair[1]].map(|word| self.sources.line_text(word.span).0);
