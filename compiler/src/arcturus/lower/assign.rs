@@ -4,11 +4,12 @@ use arcc_zmachine::info::RoutineRole;
 
 use super::Storage;
 use super::body::Body;
+use super::heap::Holder;
 use super::types::{Type, Typed};
 use crate::arcturus::syntax::ast::{Expr, ExprKind, Name};
 use crate::arcturus::world::{Handler, Owner, PropertyId, PropertyType, Symbol, Trigger};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{BlockId, Const, ObjectId, Op, Test, Value};
+use crate::ir::{BlockId, Const, ObjectId, Op, Value};
 use crate::source::Span;
 
 impl<'w> Body<'_, 'w> {
@@ -132,9 +133,7 @@ impl<'w> Body<'_, 'w> {
             self.check_exit(&value, source.span);
         }
         let certain = self.make_room_for(&target, id, name.span);
-        if property.ty == PropertyType::Text {
-            self.hold_in_property(&target, id, value, name.span);
-        }
+        self.hold_text(Holder::Property(id, target.known_object()), wanted, &value, name.span);
         self.put_property(
             &target,
             self.lowerer.property_const(id).into(),
@@ -181,7 +180,7 @@ impl<'w> Body<'_, 'w> {
         owner.is_some() && holders == candidates.len()
     }
 
-    pub fn require_property(&mut self, object: &Typed, property: Value, span: Span, exit: BlockId) {
+    fn require_property(&mut self, object: &Typed, property: Value, span: Span, exit: BlockId) {
         self.require_object(object, span, exit);
         let address = self.code.value(Op::GetPropAddr, &[object.value, property]);
         self.require_nonzero(address, exit);
@@ -234,13 +233,13 @@ impl<'w> Body<'_, 'w> {
         if object.known_object().is_some() && object.value == place.value {
             self.report(Diagnostic::error(span, "an object cannot be moved into itself"));
         }
+        if self.world.is_authored(span) && self.may_enclose(&object, &place) {
+            self.call_library("move_safely", &[object, place]);
+            return;
+        }
         let (detach, done) = (self.code.block(), self.code.block());
         self.require_object(&object, span, done);
         self.require_object(&place, span, detach);
-        if self.world.is_authored(span) && self.may_enclose(&object, &place) {
-            let encloses = self.call_library("encloses", &[object, place]).value;
-            self.require(Test::Equal, &[encloses, Value::int(0)], true, done);
-        }
         self.code.run(Op::InsertObj, &[object.value, place.value]);
         self.jump(done);
         self.enter(detach);
@@ -249,18 +248,10 @@ impl<'w> Body<'_, 'w> {
     }
 
     /// Whether a move could put the object inside itself, which would lose it from the world.
-    fn may_enclose(&mut self, object: &Typed, place: &Typed) -> bool {
-        let world = self.world;
-        let is_outermost = place.value == self.library_value("here").value
-            || (place.constant().is_some() && !self.is_thing(place));
-        let holds_things = |id: ObjectId| {
-            let holders =
-                ["container", "supporter", "character"].map(|kind| world.standard_kind(kind));
-            world.objects[id].kinds.iter().any(|&kind| holders.contains(&Some(kind)))
-                || world.objects.values().any(|inner| inner.parent == Some(id))
-        };
-        !is_outermost
-            && (place.constant().is_none() || object.known_object().is_none_or(holds_things))
+    fn may_enclose(&self, object: &Typed, place: &Typed) -> bool {
+        let is_outermost =
+            self.is_room(place) || (place.constant().is_some() && !self.is_thing(place));
+        place.value != Value::int(0) && !(is_outermost && self.is_thing(object))
     }
 
     /// `here` follows the player only when the library moves them, or after a room's `on enter`.

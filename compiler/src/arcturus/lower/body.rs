@@ -103,10 +103,14 @@ impl<'w> Lowerer<'w> {
     }
 
     pub(super) fn run_job(&mut self, id: RoutineId, job: Job<'w>) {
+        self.define_routine(id, |lowerer| lowerer.lower_job(id, job));
+    }
+
+    fn lower_job(&mut self, id: RoutineId, job: Job<'w>) -> Routine {
         let world = self.world;
         let routine = self.program.routines[id].clone();
-        let finished = match job {
-            Job::Block(block, types) => return self.lower_block(id, block, types),
+        match job {
+            Job::Block(block, types) => self.lower_block(id, block, types),
             Job::Level(level) => {
                 let mut body = Body::owned(self, routine, level.owner, Ending::Value);
                 body.level(&level);
@@ -143,8 +147,7 @@ impl<'w> Lowerer<'w> {
                 body.give_truth(guard);
                 body.finish()
             }
-        };
-        self.program.routines[id] = finished;
+        }
     }
 }
 
@@ -304,7 +307,13 @@ impl<'l, 'w> Body<'l, 'w> {
     /// A copy that later code cannot change.
     pub fn snapshot(&mut self, value: Value) -> Value {
         match value {
-            Value::Var(_) => self.code.value(Op::Copy, &[value]),
+            Value::Var(var) => {
+                let copy = self.code.value(Op::Copy, &[value]);
+                if matches!(var, Var::Global(_)) && self.lowerer.holds_text(var) {
+                    self.lowerer.open_text_locals.extend(copy.as_local());
+                }
+                copy
+            }
             Value::Const(_) => value,
         }
     }

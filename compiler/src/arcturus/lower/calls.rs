@@ -68,7 +68,7 @@ impl Lowerer<'_> {
             self.results.insert(routine, result);
         }
         if self.depth < MAX_EAGER_DEPTH {
-            self.lower_block(routine, block, types);
+            self.run_job(routine, Job::Block(block, types));
         } else {
             self.jobs.push_back((routine, Job::Block(block, types)));
         }
@@ -83,7 +83,12 @@ impl Lowerer<'_> {
         Const::Routine(routine)
     }
 
-    pub(super) fn lower_block(&mut self, id: RoutineId, block: BlockId, types: Vec<Type>) {
+    pub(super) fn lower_block(
+        &mut self,
+        id: RoutineId,
+        block: BlockId,
+        types: Vec<Type>,
+    ) -> Routine {
         let syntax = self.world.blocks[block];
         let count = syntax.params.len() as u32;
         let params = count + u32::from(self.takes_self(block));
@@ -101,12 +106,13 @@ impl Lowerer<'_> {
             matches!(statement.kind, StatementKind::Return(Some(_)))
         });
         let result = if gives_value { body.result } else { Type::Void };
-        self.program.routines[id] = body.finish();
+        let routine = body.finish();
         self.results.insert(id, result);
         if self.is_specialised(block) {
             let known = self.facts.result_types.entry((block, types)).or_insert(result);
             *known = result.join(*known);
         }
+        routine
     }
 }
 

@@ -175,7 +175,12 @@ impl<'w> Body<'_, 'w> {
         let holder = self.place_or_list(outer);
         if holder.ty.is_sequence() {
             let item = self.sought(&holder, item, inner);
-            let found = self.call_library("list_find", &[holder, item]);
+            let block = if self.seeks_text(&holder, &item, inner.span) {
+                "text_position"
+            } else {
+                "list_find"
+            };
+            let found = self.call_library(block, &[holder, item]);
             return self.branch(Test::Equal, &[found.value, Value::int(0)], otherwise, then);
         }
         let item = self.check_object(item, inner.span);
@@ -214,17 +219,39 @@ impl<'w> Body<'_, 'w> {
         if matches!(subject.value, Value::Var(Var::Global(_))) && self.may_call(values[0]) {
             subject.value = self.snapshot(subject.value);
         }
-        let mut operands = vec![subject.value];
+        let mut others = Vec::new();
         for &expr in values {
             let action = (subject.ty == Type::Action).then(|| self.expected_action(expr));
             let value = action.flatten().unwrap_or_else(|| self.value(expr));
             subject = self.comparable(left, subject, &value);
             let value = self.comparable(expr, value, &subject);
             self.check_comparison([&subject, &value], left.span.to(expr.span));
-            operands[0] = subject.value;
-            operands.push(value.value);
+            others.push(value);
         }
-        self.branch(Test::Equal, &operands, then, otherwise);
+        self.test_among(subject, &others, left.span, then, otherwise);
+    }
+
+    pub fn test_among(
+        &mut self,
+        subject: Typed,
+        values: &[Typed],
+        span: Span,
+        then: BlockId,
+        otherwise: BlockId,
+    ) {
+        let mut operands = vec![subject.value];
+        for &value in values {
+            if self.compares_content([&subject, &value], span) {
+                let same = self.call_library("same_text", &[subject, value]);
+                self.require(Test::Equal, &[same.value, Value::int(0)], true, then);
+            } else {
+                operands.push(value.value);
+            }
+        }
+        match operands.len() {
+            1 => self.jump(otherwise),
+            _ => self.branch(Test::Equal, &operands, then, otherwise),
+        }
     }
 
     fn test_is(&mut self, left: &'w Expr, right: &'w Expr, then: BlockId, otherwise: BlockId) {
@@ -262,14 +289,11 @@ impl<'w> Body<'_, 'w> {
         self.check_trigger(expr, other);
         let literal = if value.constant().is_some() { self.world.literal(expr) } else { expr };
         match literal.plain_text() {
-            None if matches!(literal.kind, ExprKind::Text(_)) => {
-                let hint = "compare the values themselves";
-                self.fail(expr.span, "a string with `${...}` in it cannot be compared", hint)
-            }
             _ if other.ty != Type::Word => value,
             Some(text) => Typed::firm(self.lowerer.word(text), Type::Word),
             None => {
                 self.lowerer.facts.spellings.get_or_insert_default();
+                self.lowerer.facts.built.compares = true;
                 Typed { ty: Type::Word, ..self.call_library("spelt_word", &[value]) }
             }
         }

@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 
 use super::body::Body;
-use super::types::Type;
+use super::types::{Type, Typed};
 use crate::arcturus::syntax::ast::{Expr, ExprKind, Statement};
-use crate::ir::Test;
 
 impl<'w> Body<'_, 'w> {
     pub fn conditional(&mut self, arms: &'w [(Expr, Vec<Statement>)], rest: &'w [Statement]) {
@@ -31,12 +30,12 @@ impl<'w> Body<'_, 'w> {
         cases: &'w [(Vec<Expr>, Vec<Statement>)],
         rest: &'w [Statement],
     ) {
-        let mut subject = self.value(subject);
+        let (span, mut subject) = (subject.span, self.value(subject));
         subject.value = self.snapshot(subject.value);
         let done = self.code.block();
         let (mut on_text, mut seen) = (None, HashSet::new());
         for (values, body) in cases {
-            let mut operands = vec![subject.value];
+            let mut operands = Vec::new();
             for value in values.iter().filter(|value| !matches!(value.kind, ExprKind::Invalid)) {
                 let is_text = matches!(self.world.literal(value).kind, ExprKind::Text(_));
                 if *on_text.get_or_insert(is_text) != is_text
@@ -53,10 +52,11 @@ impl<'w> Body<'_, 'w> {
                     self.warn(value.span, "an earlier case has this value", "only the first runs");
                 }
                 self.check_comparison([&subject, &case], value.span);
-                operands.push(case.value);
+                operands.push(Typed { value: self.snapshot(case.value), ..case });
             }
-            let next = self.code.block();
-            self.require(Test::Equal, &operands, true, next);
+            let (matched, next) = (self.code.block(), self.code.block());
+            self.test_among(subject, &operands, span, matched, next);
+            self.enter(matched);
             self.statements(body);
             self.jump(done);
             self.enter(next);

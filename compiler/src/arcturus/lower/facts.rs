@@ -58,7 +58,7 @@ pub struct Facts {
     pub(super) copied_texts: BTreeSet<PropertyId>,
     /// Blocks that call one that uses `self`.
     pub(super) passes_self: BTreeSet<BlockId>,
-    pub(super) built: BuiltTexts,
+    pub(super) built: super::heap::Demand,
     /// The one-word strings that are values, once any text is compared with a typed word.
     pub(super) spellings: Option<BTreeSet<String>>,
     /// What a later round of a loop finds in a local, by the loop, the types of the routine's
@@ -68,18 +68,6 @@ pub struct Facts {
     /// What a list holds; or, for a property that holds tables, their own type.
     pub(super) element_types: BTreeMap<PropertyId, Type>,
     pub(super) result_types: BTreeMap<(BlockId, Vec<Type>), Type>,
-}
-
-/// What decides the room that built texts need.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(super) struct BuiltTexts {
-    /// The number of each string that builds one.
-    pub sites: BTreeMap<Span, usize>,
-    /// How many texts each statement can leave in globals, properties or lists.
-    pub holders: BTreeMap<Span, usize>,
-    pub most_values: usize,
-    /// One can be built from another.
-    pub nested: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]

@@ -32,10 +32,10 @@ const OPERATIONS: &[(&str, Op, &[i16])] = &[
     ("do_save_undo", Op::SaveUndo, &[]),
     ("do_restore_undo", Op::RestoreUndo, &[]),
     ("peek_word", Op::LoadW, &[]),
-    ("poke_word", Op::StoreW, &[]),
     ("copy_bytes", Op::CopyTable, &[]),
     ("find_word", Op::ScanTable, &[]),
     ("find_byte", Op::ScanTable, &[1]),
+    ("close_stream", Op::OutputStream, &[-3]),
     ("scan_table", Op::ScanTable, &[]),
     ("first_child", Op::GetChild, &[]),
     ("next_sibling", Op::GetSibling, &[]),
@@ -56,6 +56,29 @@ const SPECIAL: &[(&str, Special)] = &[
     ("word", |body, arguments| {
         let spelling = body.literal(&arguments[0])?;
         Some(body.lowerer.word(&spelling.text).into())
+    }),
+    ("open_stream", |body, arguments| {
+        let table = body.value(&arguments[0]).value;
+        body.code.run(Op::OutputStream, &[Value::int(3), table]);
+        None
+    }),
+    ("mark_held_texts", |body, _| {
+        body.mark_held_texts();
+        None
+    }),
+    ("poke_word", |body, arguments| {
+        let operands = body.operands(&arguments.iter().collect::<Vec<_>>());
+        // Nothing can tell when a text leaves raw memory again, so it is kept for good.
+        let (value, span) = (operands[2], arguments[2].span);
+        if value.ty == Type::Text
+            && body.world.is_authored(span)
+            && body.may_be_built(&value, span)
+            && body.lowerer.builds_texts()
+        {
+            body.call_library("keep_text", &[value]);
+        }
+        body.code.run(Op::StoreW, &[operands[0].value, operands[1].value, value.value]);
+        None
     }),
     ("dict_entry", |body, arguments| {
         let spelling = body.literal(&arguments[0])?;
@@ -103,6 +126,7 @@ const SPECIAL: &[(&str, Special)] = &[
     ("show_game_text", |body, arguments| body.show_game_text(&arguments[0])),
     ("print_spaces", |body, arguments| {
         let count = known_number(body.lowerer.evaluate(&arguments[0]).value)?;
+        body.drain();
         body.print_literal(&" ".repeat(count.clamp(0, 255) as usize));
         None
     }),
@@ -210,6 +234,9 @@ impl<'w> Body<'_, 'w> {
     ) -> Option<Value> {
         let mut operands = self.values(arguments);
         operands.extend(more.iter().copied().map(Value::int));
+        if !self.mind_capture(op, &operands) {
+            return None;
+        }
         if stores {
             return Some(self.code.value(op, &operands));
         }

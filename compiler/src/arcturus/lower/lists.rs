@@ -2,6 +2,7 @@
 
 use super::Lowerer;
 use super::body::Body;
+use super::heap::Holder;
 use super::types::{Type, Typed};
 use crate::arcturus::syntax::ast::{Expr, ExprKind, Property, PropertyValue};
 use crate::arcturus::world::{Owner, PropertyId, Setting};
@@ -38,7 +39,19 @@ impl<'w> Body<'_, 'w> {
     /// The number of the first entry that equals `item`, or 0.
     pub fn find_entry(&mut self, sequence: Typed, item: Typed, source: &'w Expr) -> Value {
         let item = self.sought(&sequence, item, source);
-        self.call_library("list_position", &[sequence, item]).value
+        self.position_in(sequence, item, source.span)
+    }
+
+    fn position_in(&mut self, sequence: Typed, item: Typed, span: Span) -> Value {
+        let block =
+            if self.seeks_text(&sequence, &item, span) { "text_position" } else { "list_position" };
+        self.call_library(block, &[sequence, item]).value
+    }
+
+    /// Whether the item has to be looked for by its characters.
+    pub fn seeks_text(&mut self, sequence: &Typed, item: &Typed, span: Span) -> bool {
+        let entry = Typed::inferred(self.code.local(), self.lowerer.entry_type(sequence.ty));
+        self.compares_content([item, &entry], span)
     }
 
     /// The value as the entries of a list or a table would have it.
@@ -111,21 +124,15 @@ impl<'w> Body<'_, 'w> {
                 self.check_element(id, &value, item.span, add);
             }
         }
-        let counted = value.ty == Type::Text && self.lowerer.builds_texts();
-        if counted && add && value.constant().is_none() {
-            let room = self.lowerer.capacities(id).sum();
-            self.lowerer.facts.built.holders.insert(item.span, room);
-        }
-        let block = match (add, counted) {
-            (true, true) => "add_text",
-            (true, false) => "list_add",
-            (false, true) => "remove_text",
-            (false, false) => "list_remove",
+        let result = if add {
+            self.hold_text(Holder::List(id), self.lowerer.element_type(id), &value, item.span);
+            self.call_library("list_add", &[items, value])
+        } else {
+            let position = Typed::inferred(self.position_in(items, value, item.span), Type::Number);
+            self.note_list_editor("list_remove_at");
+            self.call_library("list_remove_at", &[items, position])
         };
-        if !add {
-            self.note_list_editor(block);
-        }
-        Typed::firm(self.call_library(block, &[items, value]).value, Type::Bool)
+        Typed::firm(result.value, Type::Bool)
     }
 
     fn check_element(&mut self, list: PropertyId, value: &Typed, span: Span, add: bool) {

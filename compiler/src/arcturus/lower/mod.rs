@@ -9,6 +9,7 @@ mod assign;
 mod body;
 mod calls;
 mod capitals;
+mod capture;
 mod columns;
 mod computed;
 mod conditions;
@@ -20,6 +21,7 @@ mod effects;
 mod facts;
 mod features;
 mod found_types;
+mod heap;
 mod intrinsics;
 mod lines;
 mod lists;
@@ -29,6 +31,7 @@ mod matrices;
 mod naming;
 mod objects;
 mod owners;
+mod pins;
 mod printing;
 mod queries;
 mod questions;
@@ -124,6 +127,12 @@ struct Lowerer<'w> {
     computed: computed::Computed,
     tables: tables::Tables,
     walks: walks::Walks,
+    /// Whether output can go to memory, as this pass found it.
+    captures: capture::Captures,
+    /// The locals of each routine that may hold a built text.
+    text_locals: HashMap<RoutineId, Vec<ir::LocalId>>,
+    /// Those of the routines that are being lowered, innermost last.
+    open_text_locals: Vec<ir::LocalId>,
     /// The state of each `vary`, which all copies of its block share.
     vary_states: HashMap<Span, ir::Var>,
     first_topics: HashMap<ObjectId, usize>,
@@ -181,6 +190,9 @@ impl<'w> Lowerer<'w> {
             computed: Default::default(),
             tables: Default::default(),
             walks: Default::default(),
+            captures: Default::default(),
+            text_locals: HashMap::new(),
+            open_text_locals: Vec::new(),
             vary_states: HashMap::new(),
             action_sets: Vec::new(),
             first_topics: HashMap::new(),
@@ -198,6 +210,8 @@ impl<'w> Lowerer<'w> {
         self.answer_queries();
         self.flag("any_alter", self.facts.alters);
         self.flag("any_death", self.facts.kills);
+        self.plan_capture();
+        self.size_heap();
         self.text_tables();
         self.action_traits();
         self.build_vocabulary();
@@ -212,6 +226,8 @@ impl<'w> Lowerer<'w> {
         self.run_jobs();
         self.check_the_rest();
         self.find_changing_walks();
+        self.pin_texts();
+        self.measure_strings();
         self.open_written_tables();
         self.check_supplies();
         self.merge_copies();
@@ -306,6 +322,16 @@ impl<'w> Lowerer<'w> {
             let others = world.properties.values().map(|other| other.name.as_str());
             let note = note.suggest(&property.name, others);
             self.diagnostics.push(note.prefer_hint(super::habits::property(&property.name)));
+        }
+    }
+
+    /// Makes a routine, and keeps the locals that were given texts meanwhile.
+    fn define_routine(&mut self, id: RoutineId, lower: impl FnOnce(&mut Self) -> ir::Routine) {
+        let outer = std::mem::take(&mut self.open_text_locals);
+        self.program.routines[id] = lower(self);
+        let locals = std::mem::replace(&mut self.open_text_locals, outer);
+        if !locals.is_empty() {
+            self.text_locals.insert(id, locals);
         }
     }
 

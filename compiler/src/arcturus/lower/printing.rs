@@ -122,9 +122,8 @@ impl<'w> Body<'_, 'w> {
         }
     }
 
-    pub fn print_literal(&mut self, text: &str) {
-        let string = self.lowerer.string(text, self.code.routine.room);
-        self.code.run(Op::Print, &[string.into()]);
+    pub fn show_text(&mut self, text: Typed) {
+        self.call_library("show_text", &with_owner(text));
     }
 
     fn is_visible_string(&self, value: &Typed) -> bool {
@@ -161,6 +160,7 @@ impl<'w> Body<'_, 'w> {
         self.call_library("pay_break", &[]);
         match value.constant() {
             Some(Const::Int(number)) => self.print_literal(&number.to_string()),
+            Some(string) if op == Op::Print => self.print_string(string),
             _ => self.code.run(op, &[value.value]),
         }
     }

@@ -149,6 +149,15 @@ impl<'w> Body<'_, 'w> {
             self.result = self.result.join(Type::Bool);
             return self.give_truth(value);
         }
+        // What a computed text returns is printed at once, so it need not be built.
+        if matches!(
+            (&value.kind, self.ending),
+            (ExprKind::Text(_), Ending::Text(_) | Ending::Phrase)
+        ) {
+            self.print(value, false);
+            self.note_line(false);
+            return self.stop();
+        }
         let result = self.value(value);
         self.result = self.result.join(result.stored_type());
         match self.ending {
@@ -180,6 +189,9 @@ impl<'w> Body<'_, 'w> {
         {
             let hint = "`game_over` replaces the library's closing questions; rename this block";
             self.fail(span, "`finish` calls `game_over`, so it cannot stand in it", hint);
+        }
+        if self.lowerer.captures.any {
+            self.call_library("end_capture", &[]);
         }
         if let Some(message) = message {
             self.say(SayStyle { break_before: true, ..SayStyle::default() }, message);

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use super::Lowerer;
 use super::body::Body;
 use super::columns::table;
+use super::heap::Holder;
 use super::types::{Type, Typed, count, known_number};
 use crate::arcturus::syntax::ast::{Arithmetic, Element, Expr, ExprKind, Name, Table, TableShape};
 use crate::arcturus::world::{DataId, PropertyId};
@@ -178,6 +179,18 @@ impl<'w> Lowerer<'w> {
         }
     }
 
+    /// Each catalog of text, with its length.
+    pub(super) fn text_catalogs(&mut self) -> Vec<(Const, usize)> {
+        let world = self.world;
+        let tables = world.data.ids().filter(|&id| {
+            world.data[id].table.is_some() && !world.is_bundled(world.data[id].name.span)
+        });
+        let tables: Vec<_> = tables.map(|id| self.data_value(id)).collect();
+        let of_text =
+            tables.iter().filter(|it| matches!(it.ty, Type::Table { element: Element::Text, .. }));
+        of_text.filter_map(|table| Some((table.constant()?, self.layout(table)?.rows))).collect()
+    }
+
     /// The most entries that any catalog or matrix has.
     pub(super) fn longest_table(&self) -> usize {
         self.tables.layouts.values().map(|layout| layout.rows).max().unwrap_or(0)
@@ -324,6 +337,7 @@ impl<'w> Body<'_, 'w> {
             None => self.lowerer.tables.written.push(element),
         }
         if element == Element::Text {
+            self.hold_text(Holder::Catalog, Type::Text, &value, source.span);
             let width = self.lowerer.width(source);
             let widest =
                 self.lowerer.facts.entry_widths.entry(layout.map(|it| it.data)).or_default();

@@ -1,21 +1,23 @@
-//! Strings as values. `texts.prelude` keeps those that are built in play.
+//! Strings as values: building them in play, and comparing them.
 
 use arcc_zmachine::info::RoutineRole;
 
 use super::Lowerer;
-use super::body::{Body, Ending, Job};
-use super::types::{Type, Typed, count};
-use crate::arcturus::syntax::ast::{Expr, Piece};
-use crate::arcturus::world::{Owner, PropertyId};
-use crate::ir::{Const, LocalId, ObjectId, Op, Routine, Value, Var};
+use super::body::{Body, Job};
+use super::capture::printed_length;
+use super::heap::Holder;
+use super::types::{Type, Typed};
+use crate::arcturus::syntax::ast::{Expr, ExprKind, Piece, PropertyValue};
+use crate::arcturus::world::{Owner, PropertyId, Setting};
+use crate::ir::{Const, ObjectId, Value};
 use crate::source::Span;
 
-/// Cells beyond those that can be held: for the texts in locals, and for chains of texts.
-const SPARE_CELLS: usize = 16;
-const SPARE_CELLS_IF_NESTED: usize = 100;
+/// What a built text keeps of a string: a mark and an address.
+const STRING_BYTES: usize = 3;
+const RECORD_HEAD: usize = 4;
 
-/// A cell's number must stay below the packed address of every routine.
-const MAX_CELLS: usize = 250;
+/// Enough for a number, a dictionary word or an article.
+const WORD_BYTES: usize = 9;
 
 impl<'w> Lowerer<'w> {
     /// The text of a property or a label. Its `${...}` are worked out each time it prints.
@@ -37,18 +39,22 @@ impl<'w> Lowerer<'w> {
         self.string(text, room)
     }
 
-    pub(super) fn builds_texts(&self) -> bool {
-        !self.facts.built.sites.is_empty()
+    /// Whether any object works this text out as it prints.
+    pub(super) fn is_live(&self, id: PropertyId) -> bool {
+        let world = self.world;
+        world.owners().any(|owner| match world.members(owner).properties.get(&id) {
+            Some(Setting::Value(syntax)) => match &syntax.value {
+                PropertyValue::Value(value) => {
+                    let value = world.literal(value);
+                    value.plain_text().is_none() && !matches!(value.kind, ExprKind::Nothing)
+                }
+                _ => true,
+            },
+            _ => false,
+        })
     }
 
     pub(super) fn text_tables(&mut self) {
-        let built = self.facts.built.clone();
-        let spare = if built.nested { SPARE_CELLS_IF_NESTED } else { SPARE_CELLS };
-        let cells = built.sites.len() + built.holders.values().sum::<usize>() + spare;
-        self.tally("text_cell_count", if self.builds_texts() { cells.min(MAX_CELLS) } else { 0 });
-        self.tally("text_site_count", built.sites.len());
-        self.tally("most_text_values", built.most_values);
-
         let spellings = self.facts.spellings.clone().unwrap_or_default();
         self.tally("spelling_count", spellings.len());
         let (texts, words) =
@@ -68,101 +74,102 @@ impl<'w> Body<'_, 'w> {
             }
             Some(plain) => self.lowerer.plain_value(plain, self.code.routine.room).into(),
             None if self.constant_only => {
+                self.lowerer.facts.built.has_computed = true;
                 let job = Job::Shown(None, expr);
                 self.lowerer.queue(name, expr.span, RoutineRole::Text, job).into()
             }
-            None => self.build_text(name, expr.span, pieces),
+            None => self.build_text(expr.span, pieces),
         };
         Typed::firm(value, Type::Text)
     }
 
-    /// Works out the `${...}` now, and makes a routine that prints the text from their values.
-    fn build_text(&mut self, name: String, span: Span, pieces: &'w [Piece]) -> Value {
-        let values: Vec<Typed> = pieces.iter().map(|piece| self.piece_value(piece)).collect();
-        let mut kept: Vec<usize> =
-            (0..values.len()).filter(|&index| values[index].constant().is_none()).collect();
-        kept.sort_by_key(|&index| values[index].ty != Type::Text);
-        let texts = kept.partition_point(|&index| values[index].ty == Type::Text);
-
-        let id = self.lowerer.reserve(name, Some(span), RoutineRole::Text);
-        let routine = Routine { params: 1, ..self.lowerer.program.routines[id].clone() };
-        let mut printer = Body::new(self.lowerer, routine, Ending::Value);
-        for (index, (piece, mut value)) in pieces.iter().zip(values.clone()).enumerate() {
-            if let Some(slot) = kept.iter().position(|&kept| kept == index) {
-                let cell = Var::Local(LocalId(0)).into();
-                value.value = printer.code.value(Op::LoadW, &[cell, count(slot).into()]);
+    /// Prints the pieces into a new text. Code that works one out runs with the text set aside,
+    /// so that whatever it prints goes where it would have gone.
+    fn build_text(&mut self, span: Span, pieces: &'w [Piece]) -> Value {
+        self.lowerer.facts.built.sites.insert(span);
+        let (mut text, mut open, mut bytes) = (Typed::number(0), None, RECORD_HEAD);
+        for piece in pieces {
+            let value = match piece {
+                Piece::Literal(literal) => {
+                    Typed::firm(self.lowerer.string(literal, self.code.routine.room), Type::Text)
+                }
+                Piece::Value(source) | Piece::Article(_, source) => {
+                    if let Some(outer) = open.take_if(|_| self.may_call(source)) {
+                        text = self.end_text(outer);
+                    }
+                    self.piece_value(piece, source)
+                }
+            };
+            if open.is_none() {
+                open = Some(self.call_library("begin_text", &[text]));
             }
             match piece {
-                Piece::Article(article, _) => printer.print_with_article(*article, value),
-                Piece::Value(source) => printer.print_value(value, source.span),
-                Piece::Literal(_) => printer.print_value(value, span),
-            }
-        }
-        self.lowerer.program.routines[id] = printer.finish();
-        if kept.is_empty() {
-            return Const::Routine(id).into();
-        }
-
-        let built = &mut self.lowerer.facts.built;
-        built.most_values = built.most_values.max(kept.len());
-        built.nested |= texts > 0;
-        let next = built.sites.len();
-        let site = count(*built.sites.entry(span).or_insert(next));
-        for &index in &kept[..texts] {
-            self.call_library("count_holder", &[values[index], Typed::number(1)]);
-        }
-        let arguments = [site, Const::Routine(id), count(texts)];
-        let text =
-            self.call_library("build_text", &arguments.map(|n| Typed::firm(n, Type::Number)));
-        let cell = self.call_library("text_values", &[text]).value;
-        for (slot, &index) in kept.iter().enumerate() {
-            self.code.run(Op::StoreW, &[cell, count(slot).into(), values[index].value]);
-        }
-        text.value
-    }
-
-    fn piece_value(&mut self, piece: &'w Piece) -> Typed {
-        let value = match piece {
-            Piece::Literal(text) => {
-                Typed::firm(self.lowerer.string(text, self.code.routine.room), Type::Text)
-            }
-            Piece::Article(_, object) => self.object(object),
-            Piece::Value(source) => match self.value(source) {
-                Typed { ty: Type::Void, .. } => {
-                    let message = "this returns no value, so a stored text cannot hold it";
-                    self.fail(source.span, message, "let the block `return` its text")
+                Piece::Article(article, _) => self.print_with_article(*article, value),
+                Piece::Literal(short) if printed_length(short) <= STRING_BYTES => {
+                    self.print_value(value, span)
                 }
-                value => value,
-            },
-        };
-        Typed { value: self.snapshot(value.value), owner: None, ..value }
-    }
-
-    /// Counts `new` as held in place of `old`, by a statement that can fill so many `places`.
-    pub fn hold_text(&mut self, old: Typed, new: Typed, places: usize, span: Span) {
-        if self.lowerer.builds_texts() {
-            if new.constant().is_none() {
-                self.lowerer.facts.built.holders.insert(span, places);
+                _ if value.ty == Type::Text => self.show_text(value),
+                _ => self.print_value(value, span),
             }
-            self.call_library("swap_text", &[old, new]);
+            bytes += self.piece_bytes(piece, &value);
         }
+        let built = &mut self.lowerer.facts.built;
+        built.largest = built.largest.max(bytes);
+        open.map_or(text, |outer| self.end_text(outer)).value
     }
 
-    pub fn hold_in_property(&mut self, object: &Typed, id: PropertyId, new: Typed, span: Span) {
-        if !self.lowerer.builds_texts() {
-            return;
-        }
-        let world = self.world;
-        let may_hold = |&each: &_| world.setting(Owner::Object(each), id).is_some();
-        let places = match object.known_object() {
-            Some(_) => 1,
-            None => world.objects.ids().filter(may_hold).count(),
+    fn end_text(&mut self, outer: Typed) -> Typed {
+        let text = Typed { ty: Type::Text, ..self.call_library("end_text", &[outer]) };
+        self.lowerer.open_text_locals.extend(text.value.as_local());
+        text
+    }
+
+    fn piece_value(&mut self, piece: &Piece, source: &'w Expr) -> Typed {
+        let value = match &source.kind {
+            _ if matches!(piece, Piece::Article(..)) => self.object(source),
+            ExprKind::Dot(object, name) if name.text == "name" => {
+                Typed { ty: Type::Object, ..self.object(object) }
+            }
+            ExprKind::Dot(object, name) => self.read_property(source, object, name),
+            _ => self.value(source),
         };
-        let (done, property) = (self.code.block(), self.lowerer.property_const(id).into());
-        self.require_property(object, property, span, done);
-        let old =
-            Typed::inferred(self.code.value(Op::GetProp, &[object.value, property]), Type::Text);
-        self.hold_text(old, new, places, span);
-        self.fall_into(done);
+        if value.ty == Type::Void {
+            let message = "this returns no value, so a stored text cannot hold it";
+            return self.fail(source.span, message, "let the block `return` its text");
+        }
+        self.check_unmixed(&value, source.span, "printed");
+        Typed { ty: if value.ty == Type::Mixed { Type::Unknown } else { value.ty }, ..value }
+    }
+
+    /// The bytes that a piece takes, unless it is one whose length has no bound.
+    fn piece_bytes(&mut self, piece: &Piece, value: &Typed) -> usize {
+        let (world, lowerer) = (self.world, &mut *self.lowerer);
+        let is_plain = |id: PropertyId| {
+            let holds = |it: &Holder| matches!(*it, Holder::Property(other, _) if other == id);
+            !lowerer.is_live(id) && !lowerer.facts.built.holders.keys().any(holds)
+        };
+        let (bytes, is_bounded) = match (piece, value.ty) {
+            (Piece::Article(..), _) | (_, Type::Object | Type::Nothing) => {
+                (lowerer.longest_name() + WORD_BYTES, is_plain(world.standard("name")))
+            }
+            (Piece::Value(Expr { kind: ExprKind::Dot(_, name), .. }), Type::Text) => {
+                (STRING_BYTES, world.property(name).is_some_and(is_plain))
+            }
+            (_, Type::Text) => (STRING_BYTES, matches!(value.constant(), Some(Const::String(_)))),
+            (_, ty) => (WORD_BYTES, ty <= Type::Direction || ty == Type::Word),
+        };
+        lowerer.facts.built.nested |= !is_bounded;
+        bytes
+    }
+
+    /// Whether two texts need to be compared by their characters, and not just their addresses.
+    pub fn compares_content(&mut self, pair: [&Typed; 2], span: Span) -> bool {
+        let is_text = |value: &&Typed| value.ty == Type::Text && value.value != Value::int(0);
+        let is_plain = |value: &&Typed| matches!(value.constant(), Some(Const::String(_)));
+        if !pair.iter().all(is_text) || pair.iter().all(is_plain) || !self.world.is_authored(span) {
+            return false;
+        }
+        self.lowerer.facts.built.compares = true;
+        self.lowerer.builds_texts()
     }
 }

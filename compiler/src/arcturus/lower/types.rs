@@ -168,7 +168,9 @@ impl Typed {
 
     /// Whether this is certainly not a value for a place of type `wanted`.
     pub fn clashes_with(&self, wanted: Type) -> bool {
-        let is_none = self.value == Value::int(0) && wanted != Type::Bool;
+        // A global that starts as `nothing`, and is never changed, has no other type.
+        let is_none = (self.value == Value::int(0) && wanted != Type::Bool)
+            || (self.ty == Type::Nothing && wanted > Type::Number);
         let fits = self.ty == wanted
             || matches!((self.ty, wanted), (Type::Table { .. }, Type::Table { .. }))
             || (self.ty.is_numeric() && matches!(wanted, Type::Number | Type::Action));

@@ -32,7 +32,7 @@ impl<'w> Body<'_, 'w> {
             ExprKind::Dot(object, name) => {
                 let value = self.read_property(expr, object, name);
                 if value.ty == Type::Text {
-                    self.lowerer.facts.copied_texts.extend(self.world.property(name));
+                    self.copy_text(name);
                 }
                 value
             }
@@ -52,7 +52,23 @@ impl<'w> Body<'_, 'w> {
             _ => self.truth(|body, then, otherwise| body.condition(expr, then, otherwise)),
         };
         self.lowerer.depth -= 1;
+        self.note_text(&value, expr.span);
         value
+    }
+
+    fn note_text(&mut self, value: &Typed, span: Span) {
+        if self.lowerer.captures.any && !self.constant_only && self.may_be_built(value, span) {
+            self.lowerer.open_text_locals.extend(value.value.as_local());
+        }
+    }
+
+    /// A text property is read as a value, and not just printed.
+    fn copy_text(&mut self, name: &Name) {
+        if let Some(id) = self.world.property(name)
+            && self.lowerer.facts.copied_texts.insert(id)
+        {
+            self.lowerer.facts.built.has_computed |= self.lowerer.is_live(id);
+        }
     }
 
     /// Evaluates left to right. A global is copied if a later operand might change it.
@@ -74,21 +90,21 @@ impl<'w> Body<'_, 'w> {
     }
 
     pub fn may_call(&self, expr: &Expr) -> bool {
-        match &expr.kind {
-            ExprKind::Number(_) | ExprKind::Bool(_) | ExprKind::Nothing | ExprKind::Text(_) => {
-                false
-            }
-            ExprKind::Name(name) => matches!(self.world.lookup(name), Some(Symbol::Block(_))),
-            ExprKind::Dot(inner, name) => {
-                let property = self.world.property(name).map(|id| &self.world.properties[id]);
-                self.may_call(inner)
-                    || property.is_some_and(|it| {
-                        it.computed.is_some() && it.ty != PropertyType::Text || it.is_inferred()
-                    })
-            }
-            ExprKind::Negate(inner) => self.may_call(inner),
-            _ => true,
-        }
+        let computes = |id: PropertyId| {
+            self.lowerer.computed.code(id).is_some()
+                || (self.lowerer.has_computed_exits
+                    && self.world.properties[id].ty == PropertyType::Exit)
+        };
+        let calls = match &expr.kind {
+            ExprKind::Name(name) => matches!(
+                self.world.meaning(name),
+                Some(Meaning::Symbol(Symbol::Block(_)) | Meaning::Original(_))
+            ),
+            ExprKind::Dot(_, name) => self.world.property(name).is_some_and(computes),
+            ExprKind::Call(..) | ExprKind::Edit(..) | ExprKind::Exit(..) => true,
+            _ => false,
+        };
+        calls || expr.operands().any(|operand| self.may_call(operand))
     }
 
     pub fn this(&mut self) -> Typed {
@@ -251,7 +267,13 @@ impl<'w> Body<'_, 'w> {
             self.read_object(Op::GetProp, &object, &[Const::Property(property).into()], expr.span);
         let (value, ty) =
             (self.compute(&object, id, value, expr.span), self.lowerer.property_type(id));
-        Typed { owner: Some(object.value), firm: ty != Type::Unknown, ..Typed::firm(value, ty) }
+        let value = Typed {
+            owner: Some(object.value),
+            firm: ty != Type::Unknown,
+            ..Typed::firm(value, ty)
+        };
+        self.note_text(&value, expr.span);
+        value
     }
 
     fn check_direction(&mut self, value: &Typed, span: Span) -> bool {

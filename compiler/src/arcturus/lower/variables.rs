@@ -1,12 +1,13 @@
 //! Statements that set a local or a global.
 
 use super::body::Body;
+use super::heap::Holder;
 use super::types::{Type, Typed};
 use crate::arcturus::loader::Tier;
 use crate::arcturus::syntax::ast::{DataSort, Expr, Name};
 use crate::arcturus::world::{DataId, Symbol};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Op, Value};
+use crate::ir::{Op, Test, Value};
 
 impl<'w> Body<'_, 'w> {
     pub fn introduce(&mut self, name: &'w Name, value: &'w Expr) {
@@ -68,10 +69,19 @@ impl<'w> Body<'_, 'w> {
         } else {
             self.doubt(&value, global.ty, source.span);
         }
-        if global.ty == Type::Text {
-            self.hold_text(global, value, 1, name.span);
-        }
+        self.hold_text(Holder::Global(id), global.ty, &value, name.span);
+        let is_flag = data.sort == DataSort::Flag && self.world.is_authored(name.span);
+        let value = if is_flag { self.as_truth(value) } else { value };
         self.code.assign(var, value.value);
+    }
+
+    /// Whatever is not 0 is true.
+    fn as_truth(&mut self, value: Typed) -> Typed {
+        if value.firm && value.ty == Type::Bool {
+            return value;
+        }
+        let operands = [value.value, Value::int(0)];
+        self.truth(|body, then, otherwise| body.branch(Test::Equal, &operands, otherwise, then))
     }
 
     /// The global that `name` stands for, if the code there may change it.

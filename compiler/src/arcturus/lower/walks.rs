@@ -129,8 +129,13 @@ impl<'w> Body<'_, 'w> {
         let current = self.locals.var(&name.text).map(Value::from);
         let current = current.filter(|_| !walk::statements(body).iter().any(rebinds));
         let blocks = self.code.routine.blocks.iter().filter(|(id, _)| *id >= start);
+        let safe_moves: Vec<_> = self.lowerer.copies_of("move_safely").collect();
+        let moved = |inst: &Inst| match inst.callee() {
+            Some(callee) => safe_moves.contains(&callee).then(|| inst.args[1]),
+            None => is_move(inst).then(|| inst.args[0]),
+        };
         let effects = (blocks.flat_map(|(_, block)| &block.insts))
-            .filter(|inst| inst.op == Op::Call || (is_move(inst) && Some(inst.args[0]) != current))
+            .filter(|inst| moved(inst).map_or(inst.op == Op::Call, |obj| Some(obj) != current))
             .cloned()
             .collect();
         let routine = self.code.routine.span;
