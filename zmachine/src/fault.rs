@@ -25,6 +25,10 @@ pub enum FaultKind {
     Throw(u16),
     #[error("stack overflow")]
     StackOverflow,
+    #[error("calls are nested too deep for the stack of an 8-bit machine")]
+    DeepStack,
+    #[error("the story reports a fault of its own")]
+    Reported,
     #[error("stack underflow")]
     StackUnderflow,
     #[error("variable {0} does not exist in this routine")]

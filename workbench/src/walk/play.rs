@@ -39,9 +39,18 @@ pub enum Problem {
     Machine(String),
 }
 
+/// The least that any of our machines has: the Z80's six pages, less its own margin.
+const STACK_WORDS: usize = 680;
+
 /// The interpreter that walks are played on: strict, and with a fixed seed.
 pub fn options() -> Options {
-    Options { strict: true, seed: 1, timers: false, ..Options::default() }
+    Options {
+        strict: true,
+        stack_words: Some(STACK_WORDS),
+        seed: 1,
+        timers: false,
+        ..Options::default()
+    }
 }
 
 /// The text that a walk sees: both windows, since menus are in the upper one, but not the status

@@ -105,6 +105,9 @@ impl Machine {
         }
         // Spare arguments land in locals that no instruction may name.
         frame.variables[1..].iter_mut().zip(arguments).for_each(|(local, value)| *local = *value);
+        if self.options.stack_words.is_some_and(|words| self.stack.exceeds(words)) {
+            self.tolerate(FaultKind::DeepStack)?;
+        }
         Ok(())
     }
 

@@ -14,6 +14,8 @@ pub struct Options {
     pub seed: u16,
     /// Makes a fault of each illegal act that is otherwise harmless, such as a use of object 0.
     pub strict: bool,
+    /// The words of stack that strict mode allows, with three for each call besides its locals.
+    pub stack_words: Option<usize>,
     /// How many turns can be undone. With 0 the story is told that there is no undo.
     pub undo_levels: usize,
     /// Whether the story is told that there are colours.
@@ -31,6 +33,7 @@ impl Default for Options {
             rows: 25,
             seed: 1,
             strict: false,
+            stack_words: None,
             undo_levels: 100,
             colours: true,
             timers: true,

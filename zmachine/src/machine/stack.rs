@@ -6,6 +6,9 @@ use crate::fault::FaultKind;
 const MOST_VALUES: usize = 0xf000;
 const MOST_CALLS: usize = 0x2000;
 
+/// The words that a small interpreter needs for a call, besides its locals.
+const FRAME_HEAD: usize = 3;
+
 /// What becomes of a routine's result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Return {
@@ -63,6 +66,14 @@ impl Stack {
     #[inline]
     pub fn depth(&self) -> usize {
         self.callers.len()
+    }
+
+    /// Whether it takes more than so many words. Few calls cannot, and those are not counted.
+    #[inline]
+    pub fn exceeds(&self, words: usize) -> bool {
+        let room = words.saturating_sub(self.values.len());
+        (self.depth() + 1) * (FRAME_HEAD + 15) > room
+            && self.frames().map(|frame| FRAME_HEAD + frame.locals().len()).sum::<usize>() > room
     }
 
     pub fn values(&self) -> &[u16] {

@@ -12,6 +12,9 @@ use crate::zscii;
 /// A run stops when about this many bytes of output wait, so that no story can fill the memory.
 const BACKLOG: usize = 4 << 20;
 
+/// How a story tells that it has outgrown a limit of its own, and goes on as best it can.
+const FAULT_MARK: &str = "[Story fault: ";
+
 /// A stream that needs a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Stream {
@@ -106,6 +109,9 @@ impl Machine {
             self.show(text);
         }
         self.transcribe(text);
+        if self.options.strict && text.contains(FAULT_MARK) {
+            return Err(FaultKind::Reported);
+        }
         Ok(())
     }
 

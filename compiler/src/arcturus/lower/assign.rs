@@ -46,7 +46,7 @@ impl<'w> Body<'_, 'w> {
         }
     }
 
-    fn set_attribute(&mut self, object: &Typed, id: PropertyId, span: Span, value: Typed) {
+    pub fn set_attribute(&mut self, object: &Typed, id: PropertyId, span: Span, value: Typed) {
         let property = &self.world.properties[id];
         let Storage::Attribute(attribute) = self.lowerer.storage[id] else {
             let message =
@@ -132,6 +132,9 @@ impl<'w> Body<'_, 'w> {
         if property.ty == PropertyType::Exit {
             self.check_exit(&value, source.span);
         }
+        if id == self.world.standard("name") && self.world.is_authored(name.span) {
+            self.follow_name(&target, &value, name.span);
+        }
         let certain = self.make_room_for(&target, id, name.span);
         self.hold_text(Holder::Property(id, target.known_object()), wanted, &value, name.span);
         self.put_property(
@@ -150,34 +153,32 @@ impl<'w> Body<'_, 'w> {
         }
     }
 
-    /// Gives the object a slot for the property where the language promises one. Returns whether
-    /// it is then certain to have it.
+    /// Gives a slot for the property to every object that a story's `change` could reach. Cosmos
+    /// changes only what is declared. Returns whether the object is then certain to have it.
     fn make_room_for(&mut self, target: &Typed, id: PropertyId, span: Span) -> bool {
-        let world = self.world;
+        let (world, owner) = (self.world, self.owner_of(target));
         let property = &world.properties[id];
         let declares = |object: ObjectId| world.setting(Owner::Object(object), id).is_some();
-        let entitled = |object: &ObjectId| {
-            matches!(&*property.name, "name" | "beyond_why")
-                || (property.ty == PropertyType::Exit && world.objects[*object].syntax.is_room)
+        let entitled = |object: ObjectId| match property.ty {
+            PropertyType::Exit => world.objects[object].syntax.is_room,
+            _ => owner.is_some() || world.is_authored(span),
         };
-        let owner = self.owner_of(target);
-        let candidates: Vec<_> = match owner {
+        let mut holders: Vec<_> = match owner {
             Some(Owner::Object(object)) => vec![object],
             Some(Owner::Kind(kind)) => world.instances(kind).collect(),
             None => world.objects.ids().collect(),
         };
-        let slots = candidates.iter().copied().filter(entitled).map(|object| (object, id));
-        self.lowerer.facts.slots.extend(slots);
-        let holders =
-            candidates.iter().filter(|object| entitled(object) || declares(**object)).count();
-        if holders == 0 && !candidates.is_empty() {
-            let whom = owner.map_or("no object declares".to_owned(), |owner| {
-                format!("`{}` does not declare", world.owner_name(owner).text)
-            });
-            let message = format!("{whom} `{}`, so it cannot be changed", property.name);
-            self.fail(span, message, "a property cannot be created in play; give it a first value");
+        let candidates = holders.len();
+        holders.retain(|&object| entitled(object) || declares(object));
+        let is_name = id == world.standard("name");
+        let slots = holders.iter().filter(|&&object| is_name || !declares(object));
+        self.lowerer.facts.slots.extend(slots.map(|&object| (object, id)));
+        if let Some(owner) = owner.filter(|_| holders.is_empty() && candidates > 0) {
+            let message =
+                format!("`{}` is not a room, so it has no exits", world.owner_name(owner).text);
+            self.fail(span, message, "a door leads between the rooms that it is declared in");
         }
-        owner.is_some() && holders == candidates.len()
+        owner.is_some() && holders.len() == candidates
     }
 
     fn require_property(&mut self, object: &Typed, property: Value, span: Span, exit: BlockId) {

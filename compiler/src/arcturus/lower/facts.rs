@@ -61,6 +61,8 @@ pub struct Facts {
     pub(super) built: super::heap::Demand,
     /// The one-word strings that are values, once any text is compared with a typed word.
     pub(super) spellings: Option<BTreeSet<String>>,
+    /// The strings that are values, once a name is changed to a text that is not known in advance.
+    pub(super) possible_names: Option<BTreeSet<String>>,
     /// What a later round of a loop finds in a local, by the loop, the types of the routine's
     /// parameters and the local's number.
     pub(super) loop_types: BTreeMap<(Span, Vec<Type>), BTreeMap<usize, Type>>,

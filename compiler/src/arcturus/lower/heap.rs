@@ -14,7 +14,7 @@ use crate::source::Span;
 const SPARE_TEXTS: usize = 16;
 
 /// More of them, if a block that holds one can call itself.
-const RECURSIVE_TEXTS: usize = 48;
+const RECURSIVE_TEXTS: usize = 56;
 
 /// For texts that are built from other texts, and so have no length that can be foreseen.
 const CHAIN_BYTES: usize = 2048;

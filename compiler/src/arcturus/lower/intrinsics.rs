@@ -80,6 +80,10 @@ const SPECIAL: &[(&str, Special)] = &[
         body.code.run(Op::StoreW, &[operands[0].value, operands[1].value, value.value]);
         None
     }),
+    ("story_calls", |body, arguments| {
+        let block = body.literal(&arguments[0])?;
+        Some(Value::int(body.world.story_calls(&block.text).into()))
+    }),
     ("dict_entry", |body, arguments| {
         let spelling = body.literal(&arguments[0])?;
         Some(body.lowerer.dictionary_word(&spelling).into())

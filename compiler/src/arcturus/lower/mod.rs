@@ -35,6 +35,7 @@ mod pins;
 mod printing;
 mod queries;
 mod questions;
+mod renaming;
 mod reports;
 mod roles;
 mod statements;
@@ -213,6 +214,7 @@ impl<'w> Lowerer<'w> {
         self.plan_capture();
         self.size_heap();
         self.text_tables();
+        self.name_tables();
         self.action_traits();
         self.build_vocabulary();
         self.fill_objects();

@@ -40,6 +40,7 @@ impl<'w> Lowerer<'w> {
     fn any_declares(&self, property: &str) -> bool {
         let id = self.world.standard(property);
         self.any_object(|object| self.world.setting(Owner::Object(object), id).is_some())
+            || self.facts.slots.iter().any(|&(_, slot)| slot == id)
     }
 
     fn any_of_kind(&self, kind: &str) -> bool {

@@ -36,6 +36,13 @@ impl<'w> Lowerer<'w> {
         if let Some(spellings) = self.facts.spellings.as_mut().filter(|_| is_word) {
             spellings.insert(text.to_owned());
         }
+        self.possible_name(text, room)
+    }
+
+    fn possible_name(&mut self, text: &str, room: Option<ObjectId>) -> Const {
+        if let Some(names) = &mut self.facts.possible_names {
+            names.insert(text.to_owned());
+        }
         self.string(text, room)
     }
 
@@ -88,11 +95,13 @@ impl<'w> Body<'_, 'w> {
     fn build_text(&mut self, span: Span, pieces: &'w [Piece]) -> Value {
         self.lowerer.facts.built.sites.insert(span);
         let (mut text, mut open, mut bytes) = (Typed::number(0), None, RECORD_HEAD);
+        let may_be_name = self.lowerer.facts.possible_names.is_some();
         for piece in pieces {
             let value = match piece {
-                Piece::Literal(literal) => {
-                    Typed::firm(self.lowerer.string(literal, self.code.routine.room), Type::Text)
-                }
+                Piece::Literal(literal) => Typed::firm(
+                    self.lowerer.possible_name(literal, self.code.routine.room),
+                    Type::Text,
+                ),
                 Piece::Value(source) | Piece::Article(_, source) => {
                     if let Some(outer) = open.take_if(|_| self.may_call(source)) {
                         text = self.end_text(outer);
@@ -105,7 +114,7 @@ impl<'w> Body<'_, 'w> {
             }
             match piece {
                 Piece::Article(article, _) => self.print_with_article(*article, value),
-                Piece::Literal(short) if printed_length(short) <= STRING_BYTES => {
+                Piece::Literal(short) if printed_length(short) <= STRING_BYTES && !may_be_name => {
                     self.print_value(value, span)
                 }
                 _ if value.ty == Type::Text => self.show_text(value),

@@ -5,22 +5,8 @@ use std::collections::HashSet;
 use super::{Owner, Setting, World};
 use crate::ir::ObjectId;
 
-const FEMININE_ENDINGS: [&str; 9] =
-    ["a", "ción", "cion", "sión", "sion", "dad", "tad", "tud", "umbre"];
-
-/// Whether an English name is like "iron gates", and not like "glass" or "box of matches".
-fn is_english_plural(name: &str) -> bool {
-    const LINKS: [&str; 9] = ["of", "from", "to", "in", "on", "with", "for", "at", "under"];
-    const SINGULAR_ENDINGS: [&str; 9] =
-        ["ss", "us", "is", "as", "os", "'s", "lens", "news", "series"];
-    let head = name.split(' ').take_while(|word| !LINKS.contains(word)).last().unwrap_or_default();
-    head.ends_with('s') && !SINGULAR_ENDINGS.iter().any(|ending| head.ends_with(ending))
-}
-
 impl World<'_> {
     pub(super) fn derive_attributes(&mut self) {
-        let gender_from_name = self.language_flag("gender_from_name");
-        let plural_from_name = self.language_flag("plural_from_name");
         let (seats, detachable) = (self.expected_seats(), self.detachable());
         for object in self.objects.ids() {
             let has = |attribute| self.starts_with(object, self.standard(attribute));
@@ -34,20 +20,7 @@ impl World<'_> {
             self.derive(object, "switchable", binary);
             self.derive(object, "glow", binary && self.declares(object, "lit"));
             self.derive(object, "plural_name", pluribus);
-            let symbol = &self.owner_name(Owner::Object(object)).text;
-            let name = self.printed_name(object).unwrap_or(symbol).to_lowercase();
-            let first = name.split(' ').next().unwrap_or_default();
-            let feminine = FEMININE_ENDINGS.iter().any(|ending| first.ends_with(ending));
-            self.derive(object, "feminine", gender_from_name && feminine);
-            let is_common_noun = !self.objects[object].syntax.is_room
-                && !self.starts_with(object, self.standard("named"));
-            let plural = plural_from_name && is_common_noun && is_english_plural(&name);
-            self.derive(object, "plural_name", plural);
-            self.derive(
-                object,
-                "an",
-                name.starts_with(|c| "aeiouáéíóúàèìòùäëïöüâêîôûæœ".contains(c)),
-            );
+            self.derive_from_name(object);
             self.derive(
                 object,
                 "scored",

@@ -8,6 +8,7 @@ mod game;
 mod grammar;
 mod handlers;
 mod members;
+mod names;
 mod objects;
 mod properties;
 mod shapes;
@@ -23,6 +24,7 @@ pub use actions::Class;
 pub use game::Game;
 pub use grammar::{Grammar, Input, Line, Token, Verb};
 pub use handlers::{Handler, Operand, Trigger};
+pub use names::NameTrait;
 pub use properties::Property;
 pub use shapes::{Plain, Rule};
 pub use symbols::Symbol;
@@ -116,6 +118,8 @@ pub struct World<'a> {
     missing_properties: RefCell<BTreeSet<String>>,
     /// The block that each replacement replaces.
     replaced: HashMap<BlockId, BlockId>,
+    /// The attributes that only an object's name has set.
+    from_names: BTreeSet<(ObjectId, PropertyId)>,
     subjects: HashMap<&'a str, &'a ast::Topic>,
     tiers: HashMap<FileId, Tier>,
     /// Every routine of the author's.
@@ -150,6 +154,7 @@ impl<'a> World<'a> {
             own_properties: HashMap::new(),
             missing_properties: RefCell::default(),
             replaced: HashMap::new(),
+            from_names: BTreeSet::new(),
             subjects: HashMap::new(),
             code: Vec::new(),
             own_names: Vec::new(),

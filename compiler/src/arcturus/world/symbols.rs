@@ -335,6 +335,12 @@ impl<'a> World<'a> {
         })
     }
 
+    /// Whether the author's code names this library block, or replaces it.
+    pub fn story_calls(&self, name: &str) -> bool {
+        let block = self.library(name).map(Meaning::Symbol);
+        self.meanings.iter().any(|(&span, &it)| Some(it) == block && self.is_authored(span))
+    }
+
     /// Whether a story or a granule replaces this library block.
     pub fn is_replaced(&self, name: &str) -> bool {
         self.entries(name)
