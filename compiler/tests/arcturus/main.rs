@@ -1,12 +1,16 @@
 //! The Arcturus language and Cosmos, from source text to play in the reference interpreter.
 
+mod analysis;
 mod boundary;
 mod cases;
 mod containment;
 mod features;
 mod files;
 mod fuzz;
+mod limits;
 mod manual;
+mod model;
+mod recovery;
 mod scale;
 mod screen;
 

@@ -4,11 +4,12 @@ use arcc_zmachine::info::RoutineRole;
 
 use super::Storage;
 use super::body::Body;
+use super::heap::Holder;
 use super::types::{Type, Typed};
 use crate::arcturus::syntax::ast::{Expr, ExprKind, Name};
 use crate::arcturus::world::{Handler, Owner, PropertyId, PropertyType, Symbol, Trigger};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{BlockId, Const, ObjectId, Op, Test, Value};
+use crate::ir::{BlockId, Const, ObjectId, Op, Value};
 use crate::source::Span;
 
 impl<'w> Body<'_, 'w> {
@@ -45,7 +46,7 @@ impl<'w> Body<'_, 'w> {
         }
     }
 
-    fn set_attribute(&mut self, object: &Typed, id: PropertyId, span: Span, value: Typed) {
+    pub fn set_attribute(&mut self, object: &Typed, id: PropertyId, span: Span, value: Typed) {
         let property = &self.world.properties[id];
         let Storage::Attribute(attribute) = self.lowerer.storage[id] else {
             let message =
@@ -80,7 +81,13 @@ impl<'w> Body<'_, 'w> {
     }
 
     fn change_property(&mut self, object: &'w Expr, name: &Name, source: &'w Expr) {
+        if self.world.property(name).is_none()
+            && self.accessor("change", &name.text, &[object, source]).is_some()
+        {
+            return;
+        }
         let Some(id) = self.known_property(name) else { return };
+        self.lowerer.facts.changed_properties.insert(id);
         let property = &self.world.properties[id];
         let is_picture = name.text == "arc_image";
         let picture = is_picture.then(|| self.lowerer.picture(source, "a `change`", 0)).flatten();
@@ -125,10 +132,11 @@ impl<'w> Body<'_, 'w> {
         if property.ty == PropertyType::Exit {
             self.check_exit(&value, source.span);
         }
-        let certain = self.make_room_for(&target, id, name.span);
-        if property.ty == PropertyType::Text {
-            self.hold_in_property(&target, id, value, name.span);
+        if id == self.world.standard("name") && self.world.is_authored(name.span) {
+            self.follow_name(&target, &value, name.span);
         }
+        let certain = self.make_room_for(&target, id, name.span);
+        self.hold_text(Holder::Property(id, target.known_object()), wanted, &value, name.span);
         self.put_property(
             &target,
             self.lowerer.property_const(id).into(),
@@ -145,37 +153,35 @@ impl<'w> Body<'_, 'w> {
         }
     }
 
-    /// Gives the object a slot for the property where the language promises one. Returns whether
-    /// it is then certain to have it.
+    /// Gives a slot for the property to every object that a story's `change` could reach. Cosmos
+    /// changes only what is declared. Returns whether the object is then certain to have it.
     fn make_room_for(&mut self, target: &Typed, id: PropertyId, span: Span) -> bool {
-        let world = self.world;
+        let (world, owner) = (self.world, self.owner_of(target));
         let property = &world.properties[id];
         let declares = |object: ObjectId| world.setting(Owner::Object(object), id).is_some();
-        let entitled = |object: &ObjectId| {
-            property.name == "name"
-                || (property.ty == PropertyType::Exit && world.objects[*object].syntax.is_room)
+        let entitled = |object: ObjectId| match property.ty {
+            PropertyType::Exit => world.objects[object].syntax.is_room,
+            _ => owner.is_some() || world.is_authored(span),
         };
-        let owner = self.owner_of(target);
-        let candidates: Vec<_> = match owner {
+        let mut holders: Vec<_> = match owner {
             Some(Owner::Object(object)) => vec![object],
             Some(Owner::Kind(kind)) => world.instances(kind).collect(),
             None => world.objects.ids().collect(),
         };
-        let slots = candidates.iter().copied().filter(entitled).map(|object| (object, id));
-        self.lowerer.facts.slots.extend(slots);
-        let holders =
-            candidates.iter().filter(|object| entitled(object) || declares(**object)).count();
-        if holders == 0 && !candidates.is_empty() {
-            let whom = owner.map_or("no object declares".to_owned(), |owner| {
-                format!("`{}` does not declare", world.owner_name(owner).text)
-            });
-            let message = format!("{whom} `{}`, so it cannot be changed", property.name);
-            self.fail(span, message, "a property cannot be created in play; give it a first value");
+        let candidates = holders.len();
+        holders.retain(|&object| entitled(object) || declares(object));
+        let is_name = id == world.standard("name");
+        let slots = holders.iter().filter(|&&object| is_name || !declares(object));
+        self.lowerer.facts.slots.extend(slots.map(|&object| (object, id)));
+        if let Some(owner) = owner.filter(|_| holders.is_empty() && candidates > 0) {
+            let message =
+                format!("`{}` is not a room, so it has no exits", world.owner_name(owner).text);
+            self.fail(span, message, "a door leads between the rooms that it is declared in");
         }
-        owner.is_some() && holders == candidates.len()
+        owner.is_some() && holders.len() == candidates
     }
 
-    pub fn require_property(&mut self, object: &Typed, property: Value, span: Span, exit: BlockId) {
+    fn require_property(&mut self, object: &Typed, property: Value, span: Span, exit: BlockId) {
         self.require_object(object, span, exit);
         let address = self.code.value(Op::GetPropAddr, &[object.value, property]);
         self.require_nonzero(address, exit);
@@ -228,13 +234,13 @@ impl<'w> Body<'_, 'w> {
         if object.known_object().is_some() && object.value == place.value {
             self.report(Diagnostic::error(span, "an object cannot be moved into itself"));
         }
+        if self.world.is_authored(span) && self.may_enclose(&object, &place) {
+            self.call_library("move_safely", &[object, place]);
+            return;
+        }
         let (detach, done) = (self.code.block(), self.code.block());
         self.require_object(&object, span, done);
         self.require_object(&place, span, detach);
-        if self.world.is_authored(span) && self.may_enclose(&object, &place) {
-            let encloses = self.call_library("encloses", &[object, place]).value;
-            self.require(Test::Equal, &[encloses, Value::int(0)], true, done);
-        }
         self.code.run(Op::InsertObj, &[object.value, place.value]);
         self.jump(done);
         self.enter(detach);
@@ -243,18 +249,10 @@ impl<'w> Body<'_, 'w> {
     }
 
     /// Whether a move could put the object inside itself, which would lose it from the world.
-    fn may_enclose(&mut self, object: &Typed, place: &Typed) -> bool {
-        let world = self.world;
-        let is_outermost = place.value == self.library_value("here").value
-            || (place.constant().is_some() && !self.is_thing(place));
-        let holds_things = |id: ObjectId| {
-            let holders =
-                ["container", "supporter", "character"].map(|kind| world.standard_kind(kind));
-            world.objects[id].kinds.iter().any(|&kind| holders.contains(&Some(kind)))
-                || world.objects.values().any(|inner| inner.parent == Some(id))
-        };
-        !is_outermost
-            && (place.constant().is_none() || object.known_object().is_none_or(holds_things))
+    fn may_enclose(&self, object: &Typed, place: &Typed) -> bool {
+        let is_outermost =
+            self.is_room(place) || (place.constant().is_some() && !self.is_thing(place));
+        place.value != Value::int(0) && !(is_outermost && self.is_thing(object))
     }
 
     /// `here` follows the player only when the library moves them, or after a room's `on enter`.

@@ -21,9 +21,6 @@ const MAX_INSTANCES: usize = 32;
 /// A callee is lowered at once, to learn its result's type, unless the stack is this deep.
 const MAX_EAGER_DEPTH: usize = 150;
 
-const TYPED_WORD_READERS: [&str; 5] =
-    ["word_count", "word_dict", "word_len", "word_pos", "text_char"];
-
 impl Lowerer<'_> {
     fn is_specialised(&self, block: BlockId) -> bool {
         self.world.is_authored(self.world.blocks[block].name.span)
@@ -71,7 +68,7 @@ impl Lowerer<'_> {
             self.results.insert(routine, result);
         }
         if self.depth < MAX_EAGER_DEPTH {
-            self.lower_block(routine, block, types);
+            self.run_job(routine, Job::Block(block, types));
         } else {
             self.jobs.push_back((routine, Job::Block(block, types)));
         }
@@ -86,7 +83,12 @@ impl Lowerer<'_> {
         Const::Routine(routine)
     }
 
-    pub(super) fn lower_block(&mut self, id: RoutineId, block: BlockId, types: Vec<Type>) {
+    pub(super) fn lower_block(
+        &mut self,
+        id: RoutineId,
+        block: BlockId,
+        types: Vec<Type>,
+    ) -> Routine {
         let syntax = self.world.blocks[block];
         let count = syntax.params.len() as u32;
         let params = count + u32::from(self.takes_self(block));
@@ -104,12 +106,13 @@ impl Lowerer<'_> {
             matches!(statement.kind, StatementKind::Return(Some(_)))
         });
         let result = if gives_value { body.result } else { Type::Void };
-        self.program.routines[id] = body.finish();
+        let routine = body.finish();
         self.results.insert(id, result);
         if self.is_specialised(block) {
             let known = self.facts.result_types.entry((block, types)).or_insert(result);
             *known = result.join(*known);
         }
+        routine
     }
 }
 
@@ -183,8 +186,7 @@ impl<'w> Body<'_, 'w> {
         }
         let in_library = self.world.tier(syntax.name.span) == Tier::Library;
         if in_library && self.world.tier(name.span) != Tier::Library {
-            self.lowerer.facts.reads_typed_words |=
-                TYPED_WORD_READERS.contains(&name.text.as_str());
+            self.lowerer.facts.called.insert(name.text.clone());
             self.lowerer.facts.matches_topics |= name.text == "topic_matches";
             self.lowerer.facts.sets_here |=
                 name.text == "set_here" && self.world.is_authored(name.span);

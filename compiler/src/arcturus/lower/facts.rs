@@ -12,13 +12,18 @@ pub struct Facts {
     pub uses_backstage: bool,
     pub darkens_a_room: bool,
     pub lights_a_thing: bool,
-    pub changes_score: bool,
     pub sets_here: bool,
     /// The code has an `alter`.
     pub alters: bool,
     /// The code has a `death`.
     pub kills: bool,
-    pub reads_typed_words: bool,
+    /// The library's blocks that a story or a granule calls.
+    pub called: BTreeSet<String>,
+    /// The library's globals that a story or a granule changes.
+    pub changed_globals: BTreeSet<String>,
+    pub changed_properties: BTreeSet<PropertyId>,
+    /// The tokens in the tables of grammar lines.
+    pub grammar_tokens: BTreeSet<i16>,
     /// Topics are raised by their words, so those belong in the dictionary.
     pub matches_topics: bool,
     /// A name is used as a text value, not just printed.
@@ -53,9 +58,11 @@ pub struct Facts {
     pub(super) copied_texts: BTreeSet<PropertyId>,
     /// Blocks that call one that uses `self`.
     pub(super) passes_self: BTreeSet<BlockId>,
-    pub(super) built: BuiltTexts,
+    pub(super) built: super::heap::Demand,
     /// The one-word strings that are values, once any text is compared with a typed word.
     pub(super) spellings: Option<BTreeSet<String>>,
+    /// The strings that are values, once a name is changed to a text that is not known in advance.
+    pub(super) possible_names: Option<BTreeSet<String>>,
     /// What a later round of a loop finds in a local, by the loop, the types of the routine's
     /// parameters and the local's number.
     pub(super) loop_types: BTreeMap<(Span, Vec<Type>), BTreeMap<usize, Type>>,
@@ -63,18 +70,6 @@ pub struct Facts {
     /// What a list holds; or, for a property that holds tables, their own type.
     pub(super) element_types: BTreeMap<PropertyId, Type>,
     pub(super) result_types: BTreeMap<(BlockId, Vec<Type>), Type>,
-}
-
-/// What decides the room that built texts need.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(super) struct BuiltTexts {
-    /// The number of each string that builds one.
-    pub sites: BTreeMap<Span, usize>,
-    /// How many texts each statement can leave in globals, properties or lists.
-    pub holders: BTreeMap<Span, usize>,
-    pub most_values: usize,
-    /// One can be built from another.
-    pub nested: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]

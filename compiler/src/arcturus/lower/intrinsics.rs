@@ -26,15 +26,16 @@ const OPERATIONS: &[(&str, Op, &[i16])] = &[
     ("select_window", Op::SetWindow, &[]),
     ("split_screen", Op::SplitWindow, &[]),
     ("erase_screen", Op::EraseWindow, &[]),
+    ("output_stream", Op::OutputStream, &[]),
     ("do_save", Op::Save, &[]),
     ("do_restore", Op::Restore, &[]),
     ("do_save_undo", Op::SaveUndo, &[]),
     ("do_restore_undo", Op::RestoreUndo, &[]),
     ("peek_word", Op::LoadW, &[]),
-    ("poke_word", Op::StoreW, &[]),
     ("copy_bytes", Op::CopyTable, &[]),
     ("find_word", Op::ScanTable, &[]),
     ("find_byte", Op::ScanTable, &[1]),
+    ("close_stream", Op::OutputStream, &[-3]),
     ("scan_table", Op::ScanTable, &[]),
     ("first_child", Op::GetChild, &[]),
     ("next_sibling", Op::GetSibling, &[]),
@@ -56,6 +57,33 @@ const SPECIAL: &[(&str, Special)] = &[
         let spelling = body.literal(&arguments[0])?;
         Some(body.lowerer.word(&spelling.text).into())
     }),
+    ("open_stream", |body, arguments| {
+        let table = body.value(&arguments[0]).value;
+        body.code.run(Op::OutputStream, &[Value::int(3), table]);
+        None
+    }),
+    ("mark_held_texts", |body, _| {
+        body.mark_held_texts();
+        None
+    }),
+    ("poke_word", |body, arguments| {
+        let operands = body.operands(&arguments.iter().collect::<Vec<_>>());
+        // Nothing can tell when a text leaves raw memory again, so it is kept for good.
+        let (value, span) = (operands[2], arguments[2].span);
+        if value.ty == Type::Text
+            && body.world.is_authored(span)
+            && body.may_be_built(&value, span)
+            && body.lowerer.builds_texts()
+        {
+            body.call_library("keep_text", &[value]);
+        }
+        body.code.run(Op::StoreW, &[operands[0].value, operands[1].value, value.value]);
+        None
+    }),
+    ("story_calls", |body, arguments| {
+        let block = body.literal(&arguments[0])?;
+        Some(Value::int(body.world.story_calls(&block.text).into()))
+    }),
     ("dict_entry", |body, arguments| {
         let spelling = body.literal(&arguments[0])?;
         Some(body.lowerer.dictionary_word(&spelling).into())
@@ -71,9 +99,38 @@ const SPECIAL: &[(&str, Special)] = &[
         let block = body.literal(&arguments[0])?;
         Some(Value::int(body.world.is_replaced(&block.text).into()))
     }),
+    ("called", |body, arguments| body.called(arguments)),
+    ("uses_token", |body, arguments| body.uses_token(arguments)),
+    ("setting", |body, arguments| {
+        body.story_constant(&arguments[0]).or_else(|| Some(body.value(&arguments[1]).value))
+    }),
+    ("has_setting", |body, arguments| {
+        Some(Value::int(body.story_constant(&arguments[0]).is_some().into()))
+    }),
+    ("story_global", |body, arguments| body.story_global(&arguments[0]).or(Some(Value::int(0)))),
+    ("has_story_global", |body, arguments| {
+        Some(Value::int(body.story_global(&arguments[0]).is_some().into()))
+    }),
+    ("either", |body, arguments| {
+        let is_set = body.story_constant(&arguments[0]).is_some_and(|value| value != Value::int(0));
+        Some(body.value(&arguments[if is_set { 1 } else { 2 }]).value)
+    }),
+    ("names_action", |body, names| body.any_action(names, |body, id| body.lowerer.story_names(id))),
+    ("knows_action", |body, names| {
+        body.any_action(names, |body, id| body.lowerer.can_be_typed(id))
+    }),
+    ("tests_absence", |body, names| {
+        body.any_action(names, |body, id| body.lowerer.tests_absence(id))
+    }),
+    ("heeded", |body, arguments| body.heeded(arguments, false)),
+    ("heeded_at_all", |body, arguments| body.heeded(arguments, true)),
+    ("typed_action_heeded", |body, _| Some(body.is_typed_action_heeded())),
+    ("letters", |_, _| Some(Value::int(1))),
+    ("anychar", |_, _| Some(Value::int(1))),
     ("show_game_text", |body, arguments| body.show_game_text(&arguments[0])),
     ("print_spaces", |body, arguments| {
         let count = known_number(body.lowerer.evaluate(&arguments[0]).value)?;
+        body.drain();
         body.print_literal(&" ".repeat(count.clamp(0, 255) as usize));
         None
     }),
@@ -112,7 +169,7 @@ const SPECIAL: &[(&str, Special)] = &[
     }),
     ("find_owner", |body, arguments| {
         let operands = body.values(arguments);
-        let Supply::Column(owners) = *body.lowerer.supplies.get("cell_owner")? else { return None };
+        let Supply::Column(owners) = *body.lowerer.supplies.get("owner_at")? else { return None };
         Some(owners.scan(&mut body.code, operands[0], operands[1], operands[2]))
     }),
     ("do_quit", |body, _| {
@@ -181,6 +238,9 @@ impl<'w> Body<'_, 'w> {
     ) -> Option<Value> {
         let mut operands = self.values(arguments);
         operands.extend(more.iter().copied().map(Value::int));
+        if !self.mind_capture(op, &operands) {
+            return None;
+        }
         if stores {
             return Some(self.code.value(op, &operands));
         }

@@ -8,6 +8,8 @@ mod actions;
 mod assign;
 mod body;
 mod calls;
+mod capitals;
+mod capture;
 mod columns;
 mod computed;
 mod conditions;
@@ -18,14 +20,22 @@ mod dispatch;
 mod effects;
 mod facts;
 mod features;
+mod found_types;
+mod heap;
 mod intrinsics;
+mod lines;
 mod lists;
 mod locals;
 mod loops;
 mod matrices;
+mod naming;
 mod objects;
+mod owners;
+mod pins;
 mod printing;
 mod queries;
+mod questions;
+mod renaming;
 mod reports;
 mod roles;
 mod statements;
@@ -34,6 +44,7 @@ mod tables;
 mod texts;
 mod timers;
 mod topics;
+mod traits;
 mod types;
 mod values;
 mod variables;
@@ -68,6 +79,8 @@ pub struct Lowered {
     pub max_score: i32,
     /// The names whose meaning the type of another value decides, as in `action is open`.
     pub by_type: Meanings,
+    /// What each variable holds and each block gives, by the span of its name.
+    pub types: HashMap<Span, &'static str>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -108,17 +121,25 @@ struct Lowerer<'w> {
 
     /// What the compiler works out for the library, by the name under which Cosmos reads it.
     supplies: HashMap<&'static str, Supply>,
+    action_sets: Vec<Vec<ir::Value>>,
 
     /// The directions that the story uses, in the order of their indexes.
     exits: Vec<PropertyId>,
     computed: computed::Computed,
     tables: tables::Tables,
     walks: walks::Walks,
+    /// Whether output can go to memory, as this pass found it.
+    captures: capture::Captures,
+    /// The locals of each routine that may hold a built text.
+    text_locals: HashMap<RoutineId, Vec<ir::LocalId>>,
+    /// Those of the routines that are being lowered, innermost last.
+    open_text_locals: Vec<ir::LocalId>,
     /// The state of each `vary`, which all copies of its block share.
     vary_states: HashMap<Span, ir::Var>,
     first_topics: HashMap<ObjectId, usize>,
     pictures: Vec<(u16, String)>,
     by_type: Meanings,
+    local_types: HashMap<Span, Type>,
     properties_read: HashSet<PropertyId>,
 }
 
@@ -170,10 +191,15 @@ impl<'w> Lowerer<'w> {
             computed: Default::default(),
             tables: Default::default(),
             walks: Default::default(),
+            captures: Default::default(),
+            text_locals: HashMap::new(),
+            open_text_locals: Vec::new(),
             vary_states: HashMap::new(),
+            action_sets: Vec::new(),
             first_topics: HashMap::new(),
             pictures: Vec::new(),
             by_type: Meanings::new(),
+            local_types: HashMap::new(),
             properties_read: HashSet::new(),
         }
     }
@@ -185,9 +211,14 @@ impl<'w> Lowerer<'w> {
         self.answer_queries();
         self.flag("any_alter", self.facts.alters);
         self.flag("any_death", self.facts.kills);
+        self.plan_capture();
+        self.size_heap();
         self.text_tables();
+        self.name_tables();
+        self.action_traits();
         self.build_vocabulary();
         self.fill_objects();
+        self.capitals();
         self.build_features();
         self.build_dispatch();
         match self.world.library("run_story") {
@@ -197,13 +228,16 @@ impl<'w> Lowerer<'w> {
         self.run_jobs();
         self.check_the_rest();
         self.find_changing_walks();
+        self.pin_texts();
+        self.measure_strings();
         self.open_written_tables();
         self.check_supplies();
         self.merge_copies();
         let pictures = self.picture_info();
         let max_score = self.total_points();
+        let types = self.found_types();
         let Self { program, facts, by_type, diagnostics, .. } = self;
-        Lowered { program, facts, pictures, max_score, by_type, diagnostics }
+        Lowered { program, facts, pictures, max_score, by_type, types, diagnostics }
     }
 
     fn run_jobs(&mut self) {
@@ -290,6 +324,16 @@ impl<'w> Lowerer<'w> {
             let others = world.properties.values().map(|other| other.name.as_str());
             let note = note.suggest(&property.name, others);
             self.diagnostics.push(note.prefer_hint(super::habits::property(&property.name)));
+        }
+    }
+
+    /// Makes a routine, and keeps the locals that were given texts meanwhile.
+    fn define_routine(&mut self, id: RoutineId, lower: impl FnOnce(&mut Self) -> ir::Routine) {
+        let outer = std::mem::take(&mut self.open_text_locals);
+        self.program.routines[id] = lower(self);
+        let locals = std::mem::replace(&mut self.open_text_locals, outer);
+        if !locals.is_empty() {
+            self.text_locals.insert(id, locals);
         }
     }
 

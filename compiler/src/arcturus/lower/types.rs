@@ -20,6 +20,8 @@ pub enum Type {
     Text,
     /// A dictionary word.
     Word,
+    /// `letters` or `anychar`, whose words the library keeps.
+    Input,
     Object,
     List(PropertyId),
     /// A catalog or a word list; or a matrix, which can change its length.
@@ -42,6 +44,7 @@ impl Type {
             TypeName::Text => Self::Text,
             TypeName::Direction => Self::Direction,
             TypeName::Word => Self::Word,
+            TypeName::Input => Self::Input,
             TypeName::Any => Self::Unknown,
         }
     }
@@ -89,6 +92,7 @@ impl Type {
             Self::Direction => "a direction",
             Self::Text => "text",
             Self::Word => "a typed word",
+            Self::Input => "typed input",
             Self::List(_) => "a list",
             Self::Table { element: Element::Word, .. } => "a word list",
             Self::Table { is_matrix: true, .. } => "a matrix",
@@ -164,7 +168,9 @@ impl Typed {
 
     /// Whether this is certainly not a value for a place of type `wanted`.
     pub fn clashes_with(&self, wanted: Type) -> bool {
-        let is_none = self.value == Value::int(0) && wanted != Type::Bool;
+        // A global that starts as `nothing`, and is never changed, has no other type.
+        let is_none = (self.value == Value::int(0) && wanted != Type::Bool)
+            || (self.ty == Type::Nothing && wanted > Type::Number);
         let fits = self.ty == wanted
             || matches!((self.ty, wanted), (Type::Table { .. }, Type::Table { .. }))
             || (self.ty.is_numeric() && matches!(wanted, Type::Number | Type::Action));

@@ -335,6 +335,12 @@ impl<'a> World<'a> {
         })
     }
 
+    /// Whether the author's code names this library block, or replaces it.
+    pub fn story_calls(&self, name: &str) -> bool {
+        let block = self.library(name).map(Meaning::Symbol);
+        self.meanings.iter().any(|(&span, &it)| Some(it) == block && self.is_authored(span))
+    }
+
     /// Whether a story or a granule replaces this library block.
     pub fn is_replaced(&self, name: &str) -> bool {
         self.entries(name)
@@ -345,6 +351,22 @@ impl<'a> World<'a> {
     pub fn setting_constant(&self, name: &str) -> Option<DataId> {
         self.public(name).find_map(|symbol| match symbol {
             Symbol::Data(data) if self.data[data].sort == DataSort::Constant => Some(data),
+            _ => None,
+        })
+    }
+
+    /// A variable by which a story configures the library.
+    pub fn setting_variable(&self, name: &str) -> Option<DataId> {
+        self.public(name).find_map(|symbol| match symbol {
+            Symbol::Data(data) if self.data[data].sort != DataSort::Constant => Some(data),
+            _ => None,
+        })
+    }
+
+    /// A private block of the library or a granule that stands for a property.
+    pub fn accessor(&self, name: &str) -> Option<BlockId> {
+        self.entries(name).find_map(|entry| match entry.symbol {
+            Symbol::Block(block) if entry.private && entry.tier != Tier::Story => Some(block),
             _ => None,
         })
     }
