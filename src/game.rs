@@ -16,7 +16,7 @@ use crate::compile::{Built, SourceOptions, compile};
 use crate::failure::Failure;
 use crate::overwrite::{Force, Kind};
 use crate::pictures::{self, Pictures};
-use crate::{files, walks};
+use crate::{files, saves, walks};
 
 pub struct Game {
     /// The source or the story file.
@@ -149,6 +149,7 @@ impl Game {
     }
 
     /// Writes a release's first image to `path` and any other beside it, and gives their paths.
+    /// The saves on the images that they replace are kept.
     pub fn write(
         &self,
         release: &Release,
@@ -161,7 +162,8 @@ impl Game {
         outputs
             .clone()
             .try_for_each(|(path, image)| writer.check(path, &image.bytes, Kind::Image))?;
-        outputs.clone().try_for_each(|(path, image)| files::write(path, &image.bytes))?;
+        let images = saves::carry_over(&self.story, release, path)?;
+        paths.iter().zip(images).try_for_each(|(path, image)| files::write(path, &image.bytes))?;
         Ok(paths)
     }
 

@@ -15,5 +15,6 @@ pub mod overwrite;
 pub mod pictures;
 pub mod play;
 pub mod release;
+pub mod saves;
 pub mod walks;
 pub mod workbench;

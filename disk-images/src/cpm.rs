@@ -89,6 +89,13 @@ struct Entry {
     pointers: [u8; 16],
 }
 
+impl Entry {
+    /// The top bits of a name are attributes.
+    fn is_named(&self, name: [u8; 11]) -> bool {
+        self.user == 0 && self.name.map(|letter| letter & 0x7f) == name
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Disk {
     pub(crate) format: Format,
@@ -182,11 +189,31 @@ impl Disk {
         Ok(())
     }
 
+    /// Such as `GAME.DAT`, in the directory's order.
+    pub fn names(&self) -> Vec<String> {
+        let is_first = |entry: &Entry| entry.user < 16 && entry.extent_low | entry.extent_high == 0;
+        let text = |part: &[u8]| -> String {
+            part.iter().map(|&letter| char::from(letter & 0x7f)).filter(|&c| c != ' ').collect()
+        };
+        let name = |entry: Entry| format!("{}.{}", text(&entry.name[..8]), text(&entry.name[8..]));
+        self.entries().filter(is_first).map(name).collect()
+    }
+
+    /// Does nothing if the disk has no such file.
+    pub fn erase(&mut self, name: &str) -> Result<(), Error> {
+        let name = entry_name(name)?;
+        let is_named: Vec<_> = self.entries().map(|entry| entry.is_named(name)).collect();
+        for (place, _) in is_named.into_iter().enumerate().filter(|(_, is_named)| *is_named) {
+            let start = self.block_start(0) + place * ENTRY_SIZE;
+            self.bytes[start] = EMPTY;
+        }
+        Ok(())
+    }
+
     /// A file's whole 128-byte records, if the disk has it.
     pub fn read_file(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
         let name = entry_name(name)?;
-        let is_named = |entry: &Entry| entry.user == 0 && entry.name.map(|c| c & 0x7f) == name;
-        let mut entries: Vec<_> = self.entries().filter(is_named).collect();
+        let mut entries: Vec<_> = self.entries().filter(|entry| entry.is_named(name)).collect();
         entries.sort_by_key(|entry| (entry.extent_high, entry.extent_low));
         let mut content = Vec::new();
         for entry in &entries {

@@ -1,6 +1,8 @@
 //! A +3 disk as an extended .dsk file: a header, then each track's sector list and data.
 //!
-//! Not implemented: the older, plain .dsk, and tracks of any other shape, as on protected disks.
+//! The older, plain .dsk is read too, since Fuse writes that, and tracks past the last are ignored.
+//!
+//! Not implemented: tracks of any other shape, as on protected disks.
 
 use binrw::binrw;
 
@@ -15,15 +17,15 @@ const SECTOR_ORDER: [u8; TRACK_SECTORS] = [1, 6, 2, 7, 3, 8, 4, 9, 5];
 const TRACK_PAGES: u8 = 1 + (TRACK_SECTORS * SECTOR_SIZE / 256) as u8;
 
 #[binrw]
-#[brw(little, magic = b"EXTENDED CPC DSK File\r\nDisk-Info\r\n")]
-struct File {
+#[brw(little)]
+struct Header {
+    #[br(assert(mark.starts_with(b"EXTENDED") || mark.starts_with(b"MV - CPC"), "it has no mark"))]
+    mark: [u8; 34],
     creator: [u8; 14],
     cylinders: u8,
     #[brw(pad_after = 2)]
     sides: u8,
     track_pages: [u8; 204],
-    #[br(count = usize::from(cylinders) * usize::from(sides))]
-    tracks: Vec<Track>,
 }
 
 #[binrw]
@@ -55,14 +57,15 @@ struct SectorId {
 
 impl Disk {
     pub fn read_dsk(image: &[u8]) -> Result<Self, Error> {
-        let file: File = binary::parse(FORMAT, image)?;
-        let shape = (usize::from(file.cylinders), usize::from(file.sides));
+        let Header { cylinders, sides, .. } = binary::parse(FORMAT, image)?;
         let format = [Format::SingleSided, Format::DoubleSided]
             .into_iter()
-            .find(|format| (format.cylinders(), format.sides()) == shape)
+            .find(|format| format.sides() == sides.into() && format.cylinders() <= cylinders.into())
             .ok_or(Error::malformed(FORMAT, "it is neither a 180K nor a 720K disk"))?;
         let mut bytes = Vec::new();
-        for track in &file.tracks {
+        for index in 0..format.cylinders() * format.sides() {
+            let start = 256 * (1 + index * usize::from(TRACK_PAGES));
+            let track: Track = binary::parse(FORMAT, image.get(start..).unwrap_or_default())?;
             for number in 1..=TRACK_SECTORS as u8 {
                 let place = track.sectors.iter().position(|sector| sector.number == number);
                 let place = place.ok_or(Error::malformed(FORMAT, "a sector is missing"))?;
@@ -90,15 +93,15 @@ impl Disk {
                 data: SECTOR_ORDER.map(data).concat(),
             }
         };
-        let tracks: Vec<_> =
-            self.bytes.chunks(TRACK_SECTORS * SECTOR_SIZE).enumerate().map(track).collect();
-        binary::bytes_of(&File {
+        let tracks = self.bytes.chunks(TRACK_SECTORS * SECTOR_SIZE).enumerate().map(track);
+        let header = binary::bytes_of(&Header {
+            mark: *b"EXTENDED CPC DSK File\r\nDisk-Info\r\n",
             creator: *b"arcc\0\0\0\0\0\0\0\0\0\0",
             cylinders: self.format.cylinders() as u8,
             sides: sides as u8,
             track_pages: std::array::from_fn(|n| if n < tracks.len() { TRACK_PAGES } else { 0 }),
-            tracks,
-        })
+        });
+        header.into_iter().chain(tracks.flat_map(|track| binary::bytes_of(&track))).collect()
     }
 }
 
@@ -116,6 +119,16 @@ mod tests {
             assert_eq!(image[0x200 + 2 * SECTOR_SIZE..][..SECTOR_SIZE], [0x22; SECTOR_SIZE]);
             assert_eq!(Disk::read_dsk(&image).unwrap(), disk);
         }
+    }
+
+    #[test]
+    fn a_plain_image_with_spare_tracks_is_read() {
+        let disk = Disk::new(Format::SingleSided);
+        let mut image = disk.to_dsk();
+        image[..8].copy_from_slice(b"MV - CPC");
+        image[0x30] = 42;
+        image.extend([0; 512]);
+        assert_eq!(Disk::read_dsk(&image).unwrap(), disk);
     }
 
     #[test]

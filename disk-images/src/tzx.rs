@@ -28,6 +28,15 @@ enum Part {
         #[br(count = length)]
         texts: Vec<u8>,
     },
+    #[brw(magic = 0x20u8)]
+    Pause { milliseconds: u16 },
+    #[brw(magic = 0x30u8)]
+    Description {
+        #[bw(calc = text.len() as u8)]
+        length: u8,
+        #[br(count = length)]
+        text: Vec<u8>,
+    },
 }
 
 impl Tape {
@@ -51,12 +60,18 @@ impl Tape {
         let texts = [&[1, 0, title.len() as u8], &title[..]].concat();
         let mut image = binary::bytes_of(&Header { minor_version: 20 });
         image.extend(binary::bytes_of(&Part::ArchiveInfo { texts }));
+        self.append_to_tzx(&mut image)?;
+        Ok(image)
+    }
+
+    /// Adds the blocks to the end of a file.
+    pub fn append_to_tzx(&self, image: &mut Vec<u8>) -> Result<(), Error> {
         for block in &self.blocks {
             let part =
                 Part::Standard { pause_milliseconds: PAUSE_MILLISECONDS, record: block.record()? };
             image.extend(binary::bytes_of(&part));
         }
-        Ok(image)
+        Ok(())
     }
 }
 

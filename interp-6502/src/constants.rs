@@ -1,6 +1,7 @@
 //! The constants that fit the assembly source to a story and a machine.
 
 use arcc_assembler::{Symbols, symbols};
+use arcc_story_analysis::save;
 use arcc_zmachine::dictionary::Dictionary;
 use arcc_zmachine::header::at;
 use arcc_zmachine::instruction::Instruction;
@@ -45,7 +46,11 @@ fn switches(plan: &Plan) -> Vec<(&'static str, bool)> {
         ("EXPANSIONS", plan.expansions),
         ("COLOURS", plan.colours()),
         ("PICTURES", plan.machine.pictures),
-        ("SECOND_CACHE", plan.machine.second_cache),
+        ("BANKS", plan.machine.banks),
+        ("BANKED_UNDO", plan.machine.banks && !plan.paged),
+        ("BORROWED_UNDO", plan.undo_borrows()),
+        ("READ_AHEAD", plan.paged && !plan.options.quick_storage),
+        ("DRAWN_SCREEN", plan.machine.screen.is_drawn),
         ("QUICK_STORAGE", plan.options.quick_storage),
         ("SEEDED", plan.options.seed.is_some()),
         ("PACKED_BY_4", version >= 4),
@@ -106,10 +111,11 @@ fn memory(plan: &Plan) -> Vec<(&'static str, u32)> {
         ("UNDO_SLOTS", plan.dynamic_pages() + plan.frame_pages),
         ("UNDO_RING", plan.undo_ring()),
         ("SEED", plan.options.seed.unwrap_or(1).max(1).into()),
-        ("MARK_BYTES", tables::SAVE_MARK.len() as u32),
-        ("IDENTITY_BYTES", tables::save_identity(plan).len() as u32),
         ("EXTENSION_ADDRESS", extension),
         ("EXTENSION_BYTES", extension_fields.len() as u32),
+        ("MARK_BYTES", plan.packed_bytes().div_ceil(64)),
+        ("VERSION_OFFSET", save::MARK.len() as u32),
+        ("IDENTITY_BYTES", save::identity(story).len() as u32),
         ("FIRST_FLAGS2", story[at::FLAGS2 + 1].into()),
         // From version 5: no graphics font, mouse or sampled sound, and perhaps no undo.
         (

@@ -14,6 +14,8 @@ use crate::{FitError, Interpreter, Machine, Options, Paging, Usage, expansions, 
 const FEWEST_FRAMES: u32 = 8;
 /// A turn seldom writes to more pages than this, however large the story.
 const ENOUGH_UNDO_PAGES: u32 = 24;
+/// What undo must be able to borrow for an ordinary turn.
+const FEWEST_BORROWED_PAGES: u32 = 12;
 const MOST_FRAME_PAGES: u32 = 16;
 /// Each byte adds a millisecond to loading from disk, and more than this gains little in a turn.
 const NATIVE_BYTES: u32 = 3_000;
@@ -67,23 +69,31 @@ pub fn fit(
 
 /// The free pages that a plan cannot do without.
 fn least_pages(plan: &Plan) -> u32 {
-    plan.undo_pages().min(ENOUGH_UNDO_PAGES) + if plan.paged { FEWEST_FRAMES } else { 0 }
+    let enough = if plan.undo_borrows() { FEWEST_BORROWED_PAGES } else { ENOUGH_UNDO_PAGES };
+    plan.undo_pages().min(enough) + if plan.paged { FEWEST_FRAMES } else { 0 }
 }
 
 /// Measures a plan. The inner error is the number of bytes by which it does not fit.
 fn try_plan(plan: &Plan) -> Result<Result<Measure, u32>, FitError> {
-    // Addresses in the source must stay within 16 bits, even where the plan is hopeless.
-    const ROOM_FOR_CODE: u32 = 0x2000;
+    // Less than any interpreter takes, and about what one does with its variables.
+    const LEAST_CODE: u32 = 0x2000;
+    const USUAL_CODE: u32 = 0x3a00;
     let copy = if plan.paged { 0 } else { tables::first_memory(plan).len() as u32 };
-    let least = program::origin(plan) + ROOM_FOR_CODE + copy + plan.resident_pages() * PAGE;
-    if least > plan.machine.main.end {
-        return Ok(Err(
-            least - plan.machine.main.end + (plan.frame_pages + least_pages(plan)) * PAGE
-        ));
-    }
-    let measure = program::measure(plan)?;
+    let (story, end) = (plan.resident_pages() * PAGE, plan.machine.main.end);
+    let beside_code = program::origin(plan) + copy + story;
+    let measure = match program::measure(plan) {
+        // Where the plan is hopeless, addresses in the source may pass 16 bits.
+        Err(FitError::Assembly(_)) if beside_code + LEAST_CODE > end => {
+            return Ok(Err(beside_code
+                + USUAL_CODE
+                + (plan.frame_pages + least_pages(plan)) * PAGE
+                - end));
+        }
+        measure => measure?,
+    };
     let missing = least_pages(plan).saturating_sub(measure.layout.free_pages.len() as u32);
-    let over = measure.layout.over + missing * PAGE;
+    let beyond_ram = (plan.story_page() * PAGE + story).saturating_sub(end);
+    let over = (measure.layout.over + beyond_ram).next_multiple_of(PAGE) + missing * PAGE;
     Ok(if over == 0 { Ok(measure) } else { Err(over) })
 }
 
@@ -154,7 +164,9 @@ fn spend_spare_ram<'a>(
 fn share_pages(plan: &Plan, free: &[u8], profile: &Profile) -> Pages {
     let unmapped = plan.story_pages().saturating_sub(plan.resident_pages());
     let beyond_story = (free.len() as u32).saturating_sub(unmapped.max(FEWEST_FRAMES));
-    let undo = if plan.paged {
+    let undo = if plan.undo_borrows() {
+        0
+    } else if plan.paged {
         beyond_story.max(plan.undo_pages().min(ENOUGH_UNDO_PAGES))
     } else {
         free.len() as u32
@@ -171,7 +183,11 @@ fn share_pages(plan: &Plan, free: &[u8], profile: &Profile) -> Pages {
     } else {
         profile.likely_pages(stored, frames.len())
     };
-    Pages { undo: undo.to_vec(), frames: frames.to_vec(), likely }
+    // Earlier turns get what the story leaves, or else an eighth of the cache.
+    let most = (frames.len() as u32).saturating_sub(FEWEST_FRAMES).min(plan.undo_ring());
+    let kept = beyond_story.max(frames.len() as u32 / 8).min(most);
+    let undo_borrows = if plan.undo_borrows() { (most, kept) } else { (0, 0) };
+    Pages { undo: undo.to_vec(), undo_borrows, frames: frames.to_vec(), likely }
 }
 
 fn finish(plan: &Plan, measure: &Measure, profile: &Profile) -> Result<Interpreter, FitError> {
@@ -202,10 +218,8 @@ fn finish(plan: &Plan, measure: &Measure, profile: &Profile) -> Result<Interpret
         entry: symbol("machine_start"),
         scratch: symbol("frames")..symbol("frames") + frame_bytes as u16,
         stored_pages: stored.filter(|_| plan.paged).map(|page| page as u16).collect(),
-        save_bytes: tables::save_identity(plan).len() as u32
-            + frame_bytes
-            + plan.packed_bytes() / 8 * 9
-            + 4,
+        has_undo: plan.undo,
+        reads_a_turn: profile.reads_a_turn(plan.resident_pages() as u16, pages.frames.len()),
         usage: Usage {
             interpreter: measure.code_bytes.saturating_sub(copy + native_code),
             native_code,

@@ -21,7 +21,7 @@ pub struct Options<'a> {
     /// The most story pages that the medium holds. Others stay in RAM for good.
     pub medium_pages: Option<u16>,
     /// Whether a page is read in a few thousand cycles, as from a cartridge. Then none is read
-    /// ahead at the start, and native code may take RAM from the page cache.
+    /// ahead, and native code may take RAM from the page cache.
     pub quick_storage: bool,
     /// Without one, the fitter makes its own by playing common commands.
     pub profile: Option<&'a Profile>,
@@ -42,8 +42,9 @@ pub struct Interpreter {
     pub scratch: Range<u16>,
     /// The pages that `story_read` may be asked for, in order. None if the story is resident.
     pub stored_pages: Vec<u16>,
-    /// The longest that a saved game can be.
-    pub save_bytes: u32,
+    pub has_undo: bool,
+    /// The pages that a turn of the profile reads from the medium, on average.
+    pub reads_a_turn: u32,
     pub usage: Usage,
     pub symbols: Symbols,
 }

@@ -18,8 +18,8 @@ pub struct Machine {
     pub screen: Screen,
     /// Whether the layer has `picture_draw`.
     pub pictures: bool,
-    /// Whether the layer has `cache_store` and `cache_load`.
-    pub second_cache: bool,
+    /// Whether the layer has `bank_start`, `bank_read` and `bank_write`.
+    pub banks: bool,
     /// The machine's number in the Standard, section 11.1.3.
     pub interpreter_number: u8,
 }
@@ -28,6 +28,8 @@ pub struct Machine {
 pub struct Screen {
     /// The first text row, below any picture band.
     pub address: u16,
+    /// Whether those rows are only RAM, which the layer draws from with `screen_draw`.
+    pub is_drawn: bool,
     pub columns: u8,
     pub rows: u8,
     /// Rows of free RAM that directly follow the last row. New lines gather there, so that a

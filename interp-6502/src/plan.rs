@@ -6,7 +6,7 @@ use arcc_story_analysis::Analysis;
 use arcc_zmachine::opcode::Op;
 
 use crate::native::Translation;
-use crate::{Machine, Options};
+use crate::{Machine, Options, Paging};
 
 pub(crate) const PAGE: u32 = 256;
 
@@ -60,9 +60,10 @@ impl Plan<'_> {
         self.analysis.objects_end().div_ceil(PAGE).max(self.dynamic_pages() + unstored)
     }
 
-    /// The RAM page at which the story starts, if it fits at all.
+    /// The RAM page at which the story starts. One that is far too large is still measured, above
+    /// the zero page.
     pub fn story_page(&self) -> u32 {
-        (self.machine.main.end / PAGE).saturating_sub(self.resident_pages())
+        (self.machine.main.end / PAGE).saturating_sub(self.resident_pages()).max(1)
     }
 
     /// The variable numbers of the globals that the story can change.
@@ -76,6 +77,11 @@ impl Plan<'_> {
     pub fn colours(&self) -> bool {
         let sets_colours = [Op::SetColour, Op::SetTrueColour].map(|op| self.analysis.may_use(op));
         self.machine.screen.palette.is_some() && sets_colours.contains(&true)
+    }
+
+    /// Whether undo takes its pages from the cache as it needs them. A forced cache keeps its size.
+    pub fn undo_borrows(&self) -> bool {
+        self.undo && self.paged && !matches!(self.options.paging, Paging::Forced { .. })
     }
 
     /// The most pages that undo can hold: several turns' worth, and at least one whole turn.

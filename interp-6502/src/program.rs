@@ -16,8 +16,10 @@ macro_rules! core_sources {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Pages {
     pub undo: Vec<u8>,
+    /// How many frames undo may borrow, and how many of them it keeps for earlier turns.
+    pub undo_borrows: (u32, u32),
     pub frames: Vec<u8>,
-    /// The story pages to read at the start, each with a weight from 1 to 15.
+    /// The story pages to read ahead, each with a weight from 2 to 15.
     pub likely: Vec<(u16, u8)>,
 }
 
@@ -31,13 +33,13 @@ pub(crate) fn measure(plan: &Plan) -> Result<Measure, FitError> {
     let program = prepare(plan, &Pages::default())?;
     let start = origin(plan);
     let guess = Layout::new(plan.machine, &program.variables, start..start)?;
-    let code_bytes = run(plan, &program, &guess, 0)?.bytes.len() as u32;
+    let code_bytes = run(plan, &program, &guess, &Pages::default())?.bytes.len() as u32;
     let gap = start + code_bytes..plan.story_page() * PAGE;
     Ok(Measure { code_bytes, layout: Layout::new(plan.machine, &program.variables, gap)? })
 }
 
 pub(crate) fn assemble(plan: &Plan, layout: &Layout, pages: &Pages) -> Result<Assembly, FitError> {
-    run(plan, &prepare(plan, pages)?, layout, pages.undo.len())
+    run(plan, &prepare(plan, pages)?, layout, pages)
 }
 
 pub(crate) fn origin(plan: &Plan) -> u32 {
@@ -48,10 +50,12 @@ fn run(
     plan: &Plan,
     program: &Program,
     layout: &Layout,
-    undo_pages: usize,
+    pages: &Pages,
 ) -> Result<Assembly, FitError> {
     let mut late: Symbols = layout.addresses.clone();
-    late.insert("UNDO_PAGES".into(), undo_pages as i32);
+    let (most, kept) = pages.undo_borrows;
+    late.insert("UNDO_PAGES".into(), (pages.undo.len() as u32 + most) as i32);
+    late.insert("UNDO_KEPT".into(), kept as i32);
     Ok(program.assemble(origin(plan) as u16, &late)?)
 }
 
@@ -82,11 +86,15 @@ fn prepare(plan: &Plan, pages: &Pages) -> Result<Program, FitError> {
         "encode.s",
         "respell.s",
         "undo.s",
+        "changes.s",
+        "save_bytes.s",
         "save.s",
+        "restore.s",
         "start.s"
     ));
+    sources.extend(core_sources!("banks.s", "drawn.s"));
     if plan.paged {
-        sources.extend(core_sources!("paging.s"));
+        sources.extend(core_sources!("paging.s", "read_ahead.s"));
         sources.push(Source::bytes("page_map", &page_map(plan, pages)));
         sources.push(Source::bytes("frame_runs", &frame_runs(plan, &pages.frames)));
     }

@@ -10,9 +10,6 @@ use arcc_zmachine::zscii::FIRST_EXTRA;
 
 use crate::plan::Plan;
 
-/// Opens every saved game. The last byte is the format's version.
-pub(crate) const SAVE_MARK: &[u8] = b"ARCS\x01";
-
 /// What `print_unicode` is most often asked for, beyond the story's own characters.
 const TYPOGRAPHY: &str = "‘’“”–—";
 
@@ -44,7 +41,7 @@ pub(crate) fn all(plan: &Plan) -> Vec<Source> {
         Source::bytes("row_hi", &high(&rows)),
         Source::bytes("palette", &screen.palette.unwrap_or_default()),
         Source::bytes("header_fields", &header_fields(plan)),
-        Source::bytes("save_identity", &save_identity(plan)),
+        Source::bytes("save_identity", &arcc_story_analysis::save::identity(plan.analysis.story)),
         Source::bytes("first_memory", &first_memory(plan)),
         scroll_rows(&rows[..screen.rows.into()]),
     ]
@@ -137,13 +134,7 @@ fn header_fields(plan: &Plan) -> Vec<u8> {
     pairs.flat_map(<[u8; 2]>::from).chain([0]).collect()
 }
 
-pub(crate) fn save_identity(plan: &Plan) -> Vec<u8> {
-    let header = &plan.analysis.header;
-    let crc = crc32fast::hash(plan.analysis.story).to_be_bytes();
-    [SAVE_MARK, &header.release.to_be_bytes(), &header.serial, &crc].concat()
-}
-
-/// Dynamic memory for a start or restart, in the form that a saved game has it.
+/// Dynamic memory as the story begins. See `original_group`.
 pub(crate) fn first_memory(plan: &Plan) -> Vec<u8> {
     let mut memory = plan.analysis.story.to_vec();
     memory.resize(plan.packed_bytes() as usize, 0);

@@ -2,7 +2,7 @@
 
 use arcc_assembler::{Assembly, Cpu, Program, Segment, Source, Storage, Symbols, symbols};
 use arcc_codecs::zx0;
-use arcc_story_analysis::Analysis;
+use arcc_story_analysis::{Analysis, save};
 use arcc_zmachine::opcode::Op;
 
 use crate::layout::{Code, Layout, MOST_FLAT_STASH, MOST_FRAMES, Needs};
@@ -47,21 +47,20 @@ pub fn fit(
 ) -> Result<Interpreter, FitError> {
     let unit = machine.sector_pages.unwrap_or(1);
     let pages = |bytes: usize| bytes.div_ceil(unit * PAGE) * unit;
-    let dynamic = &analysis.story[..analysis.header.static_base.into()];
     let mut volume = Volume { bytes: analysis.story.to_vec() };
     if machine.sector_pages.is_some() {
         volume.pad(unit);
     }
     let pictures: Vec<_> =
         machine.pictures.iter().map(|(&id, packed)| (id, volume.push(packed))).collect();
+    let packed_dynamic = volume.push(&packed_dynamic_memory(analysis));
     let pages_in_play = volume.pages(unit);
-    let packed_dynamic = volume.push(&zx0::pack(dynamic, zx0::MAX_WINDOW));
     let appendix = volume.push(&machine.appendix);
     let volume_pages = volume.pad(unit);
 
     let needs = Needs {
         machine,
-        dynamic_pages: pages(dynamic.len()),
+        dynamic_pages: pages(analysis.header.static_base.into()),
         object_pages: pages(analysis.objects_end() as usize),
         story_pages: pages(analysis.story.len()),
         game_pages: if machine.sector_pages.is_some() { pages_in_play } else { volume_pages },
@@ -87,17 +86,24 @@ pub fn fit(
     constants.extend(portable::header_constants(analysis, machine));
     constants.extend(symbols(analysis.wording_constants()));
     constants.extend(machine.constants.clone());
-    let sources = sources(analysis, machine, volume_pages, &pictures);
-    let program = Program::new(Cpu::Z80, &sources, &constants, &["machine_start"])?;
+    let (mut slow, mut fast) = sources(analysis, machine, volume_pages, &pictures);
+    if machine.side.is_empty() {
+        fast.append(&mut slow);
+    }
 
     // No size depends on the layout, so a draft with any layout measures the code.
-    let (draft, code) = assemble(&program, machine, &Layout::draft(machine), 0)?;
+    let (program, code) = loop {
+        let sources = in_order(analysis, &slow, &fast);
+        let program = Program::new(Cpu::Z80, &sources, &constants, &["machine_start"])?;
+        let (draft, code) = assemble(&program, machine, &Layout::draft(machine))?;
+        let is_beyond = |index| draft.symbols[&end_of(index)] as usize > machine.side.end;
+        match (0..slow.len()).find(|&index| is_beyond(index)) {
+            Some(index) => fast.extend(slow.drain(index..)),
+            None => break (program, code),
+        }
+    };
     let layout = Layout::new(&needs, code)?;
-    let mut identity = crc32fast::Hasher::new();
-    identity.update(&volume.bytes);
-    identity.update(&draft.bytes);
-    let (Assembly { bytes, symbols }, code) =
-        assemble(&program, machine, &layout, identity.finalize())?;
+    let (Assembly { bytes, symbols }, code) = assemble(&program, machine, &layout)?;
     let (side, main) = bytes.split_at(code.side.len());
     let segments = [(code.side.start, side), (code.main.start, main)].into_iter();
     let segments = segments.filter(|(_, bytes)| !bytes.is_empty());
@@ -110,13 +116,20 @@ pub fn fit(
     Ok(interpreter)
 }
 
-/// `pictures` holds the id and the address in the volume of each picture.
+/// Whole groups, and a stream for each page, so that one page at a time can be compared.
+fn packed_dynamic_memory(analysis: &Analysis) -> Vec<u8> {
+    let mut memory = analysis.story.to_vec();
+    memory.resize(usize::from(analysis.header.static_base).next_multiple_of(save::GROUP), 0);
+    memory.chunks(PAGE).flat_map(|page| zx0::pack(page, zx0::MAX_WINDOW)).collect()
+}
+
+/// The slow code, and the fast. `pictures` holds the id and the address in the volume of each picture.
 fn sources(
     analysis: &Analysis,
     machine: &Machine,
     volume_pages: usize,
     pictures: &[(u16, usize)],
-) -> Vec<Source> {
+) -> (Vec<Source>, Vec<Source>) {
     let zeros = |label, size| Source::bytes(label, &vec![0; size]);
     let mut slow = [portable::slow_sources(analysis, machine), machine.slow.clone()].concat();
     let mut fast = machine.first.clone();
@@ -131,14 +144,25 @@ fn sources(
         // Each byte of fast memory is one less for the resident pages.
         slow.extend([asm!("core/cache"), zeros("cache_frames", 3 * MOST_FRAMES + 1)]);
     }
-    let (side, main) =
-        if machine.side.is_empty() { (Vec::new(), [fast, slow].concat()) } else { (slow, fast) };
-    let middle = "@redefn SLOW_END, @here\n@assert SLOW_END <= FAST_START\n@org FAST_START\n";
-    let [middle, end] = [middle, "@redefn FAST_END, @here\n"].map(|text| Source::new("fit", text));
-    let all = [vec![portable::macros()], side, vec![middle], main, vec![end]].concat();
-    all.into_iter()
-        .map(|source| Source { text: analysis.translate(source.text), ..source })
-        .collect()
+    (slow, fast)
+}
+
+/// The name for the address after a source in `side`.
+fn end_of(index: usize) -> String {
+    format!("SIDE_END_{index}")
+}
+
+fn in_order(analysis: &Analysis, side: &[Source], main: &[Source]) -> Vec<Source> {
+    let mark = |name: &str| Source::new("fit", format!("@redefn {name}, @here\n"));
+    let translated =
+        |source: &Source| Source::new(&source.name, analysis.translate(source.text.clone()));
+    let mut all = vec![portable::macros()];
+    for (index, source) in side.iter().enumerate() {
+        all.extend([translated(source), mark(&end_of(index))]);
+    }
+    all.extend([mark("SLOW_END"), Source::new("fit", "@org FAST_START\n")]);
+    all.extend(main.iter().map(translated).chain([mark("FAST_END")]));
+    all
 }
 
 fn picture_directory(pictures: &[(u16, usize)]) -> Source {
@@ -156,7 +180,6 @@ fn assemble(
     program: &Program,
     machine: &Machine,
     layout: &Layout,
-    id: u32,
 ) -> Result<(Assembly, Code), FitError> {
     let mut late = layout.constants();
     let mut variables: Vec<_> = program.variables.iter().collect();
@@ -169,10 +192,6 @@ fn assemble(
         late.insert(variable.name.clone(), next as i32);
         next += usize::from(variable.size);
     }
-    late.extend(symbols([
-        ("BUILD_ID_LOW", (id & 0xffff) as usize),
-        ("BUILD_ID_HIGH", (id >> 16) as usize),
-    ]));
     let origin = if has_side { next } else { 0 };
     let assembly = program.assemble(origin as u16, &late)?;
     let [side_end, main_end] = ["SLOW_END", "FAST_END"].map(|name| assembly.symbols[name] as usize);

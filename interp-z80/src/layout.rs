@@ -27,7 +27,7 @@ pub(crate) struct Needs<'a> {
     /// Up to the end of the last property table.
     pub object_pages: usize,
     pub story_pages: usize,
-    /// The story and its pictures. With no medium to read, also the rest of the volume.
+    /// All of the volume that is needed in play.
     pub game_pages: usize,
     pub has_undo: bool,
     pub force_paging: bool,

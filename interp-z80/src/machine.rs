@@ -16,8 +16,8 @@ pub struct Machine {
     pub constants: Symbols,
     /// Whole pages: code from the bottom, the stack, the story's resident pages, then spare ones.
     pub main: Range<usize>,
-    /// Whole pages of other RAM, below `main`, for the variables and the slow code. If it is empty
-    /// they lie in `main`.
+    /// Whole pages of other RAM, below `main`, for the variables and the slow code. What does not
+    /// fit there lies in `main`.
     pub side: Range<usize>,
     /// The pages outside the address space. The stash takes the first of them, and the volume the
     /// rest. With none, the core keeps its stash in spare pages.

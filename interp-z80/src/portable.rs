@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use arcc_assembler::{Source, Symbols, symbols};
-use arcc_story_analysis::{Analysis, look_alike};
+use arcc_story_analysis::{Analysis, look_alike, save};
 use arcc_zmachine::header;
 use arcc_zmachine::machine::{extension_fields, interpreter_number};
 
@@ -60,6 +60,11 @@ pub(crate) fn slow_sources(analysis: &Analysis, machine: &Machine) -> Vec<Source
         asm!("core/respell"),
         asm!("core/dictionary"),
         asm!("core/state"),
+        asm!("core/changes"),
+        asm!("core/save_bytes"),
+        asm!("core/save"),
+        asm!("core/restore"),
+        Source::bytes("save_identity", &save::identity(analysis.story)),
         asm!("core/unpack"),
     ]
 }
@@ -103,6 +108,10 @@ pub(crate) fn story_constants(analysis: &Analysis) -> Symbols {
         ("TERMINATORS", header.terminators.into()),
         ("CHECKSUM", header.checksum.into()),
         ("DYNAMIC_SIZE", dynamic.len()),
+        ("GROUPS", dynamic.len().div_ceil(save::GROUP)),
+        ("MARK_BYTES", dynamic.len().div_ceil(8 * save::GROUP)),
+        ("IDENTITY_BYTES", save::identity(analysis.story).len()),
+        ("VERSION_OFFSET", save::MARK.len()),
         ("DYNAMIC_SUM", header::checksum(dynamic).into()),
         ("FOREIGN", (!analysis.is_complete()).into()),
         ("OBJECT_HIGH_LIMIT", analysis.object_high_limit()),

@@ -10,6 +10,7 @@ pub mod messages;
 mod player;
 mod profile;
 mod routines;
+pub mod save;
 mod width;
 mod wording;
 

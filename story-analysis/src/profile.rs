@@ -73,8 +73,22 @@ impl Profile {
         self.pages.append(&mut recorder.profile.pages);
     }
 
-    /// Up to `count` of `pages` that are worth reading before play starts, each with a weight from
-    /// 1 to 15. A page that only one turn needs may as well be read in that turn, unless all fit.
+    /// The pages from `first` on that a turn reads on average, through a cache that has the `frames`
+    /// used last. A page's first reading is left out, since that happens once in a game.
+    pub fn reads_a_turn(&self, first: u16, frames: usize) -> u32 {
+        let (mut recent, mut reads) = (Vec::new(), 0);
+        for &page in self.pages.iter().flatten().filter(|&&page| page >= first) {
+            if let Some(place) = recent.iter().rposition(|&other| other == page) {
+                reads += usize::from(recent.len() - place > frames);
+                recent.remove(place);
+            }
+            recent.push(page);
+        }
+        (reads / self.pages.len().max(1)) as u32
+    }
+
+    /// Up to `count` of `pages` that are worth reading ahead, each with a weight from
+    /// 2 to 15. A page that only one turn needs may as well be read in that turn, unless all fit.
     ///
     /// One long wait is worse than several short ones, so a turn costs the sixth power of the
     /// pages that it lacks. Pages are given up one by one, each time the one that adds the least.
@@ -105,7 +119,7 @@ impl Profile {
         }
         let kept = &order[order.len().saturating_sub(count)..];
         let weight = |rank: usize, page| match readers[&page].len() {
-            0 => 1,
+            0 => 2,
             _ => (4 + 12 * rank / kept.len()) as u8,
         };
         kept.iter().enumerate().map(|(rank, &page)| (page, weight(rank, page))).collect()

@@ -29,7 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let release = spectrum::MACHINE.build(&request, spectrum::MACHINE.medium(kind)?)?;
     print!("{}", release.report);
 
-    let mut machine = match release.medium.is_paged {
+    let mut machine = match release.medium.is_paged() {
         true => Spectrum::with_disk(&release)?,
         false => {
             let image = &release.images[0].bytes;

@@ -31,6 +31,11 @@ pub enum Error {
     Image(#[from] arcc_disk_images::Error),
 }
 
+/// The advice where no medium of a machine can help.
+pub(crate) const OTHER_MACHINE: &str = "try another machine (`arcc targets` gives their limits)";
+/// The advice for a medium that is loaded whole.
+pub(crate) const PAGED_MEDIUM: &str = "try a disk, which is read during play";
+
 impl From<StoryError> for Error {
     fn from(error: StoryError) -> Self {
         Self::Story(error.to_string())

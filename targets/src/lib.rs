@@ -20,6 +20,7 @@ mod parts;
 mod pipeline;
 mod release;
 mod request;
+pub mod saves;
 
 pub mod atari;
 pub mod c64;

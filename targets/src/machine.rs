@@ -4,6 +4,7 @@ use arcc_imgconv::Target;
 use arcc_simulators::Fault;
 
 use crate::pipeline::{Job, Packed};
+use crate::saves::Store;
 use crate::{Computer, Error, Release};
 
 #[derive(Debug)]
@@ -27,8 +28,11 @@ pub struct Medium {
     pub extension: &'static str,
     /// What it is and how much it holds, for `arcc targets`.
     pub description: &'static str,
-    /// Whether it is read in play, so that a story need not fit in memory.
-    pub is_paged: bool,
+    /// If it is read in play, so that a story need not fit in memory: about how many milliseconds a
+    /// page takes, on average with its seek.
+    pub page_time: Option<u32>,
+    /// Where its saves go: into its own image, if that has the same extension.
+    pub saves: &'static Store,
     /// The emulator's command line.
     pub arguments: &'static [Argument],
     /// Fits the interpreter to the story, and lays both out on one image or two.
@@ -52,6 +56,14 @@ pub enum Argument {
     Words(&'static [&'static str]),
     /// The path of the release's first image.
     Image,
+    /// The path of a disk for saves, beside a medium that takes none.
+    SaveDisk,
+}
+
+impl Medium {
+    pub fn is_paged(&self) -> bool {
+        self.page_time.is_some()
+    }
 }
 
 impl PartialEq for Medium {

@@ -11,6 +11,9 @@ use arcc_zmachine::{Options, header};
 
 use crate::{Error, Image, Machine, Medium, Release, Report, Request, Usage};
 
+/// In milliseconds.
+const SLOW_TURN: u32 = 2000;
+
 /// A request that has been checked.
 pub(crate) struct Job<'a> {
     pub request: &'a Request<'a>,
@@ -41,6 +44,8 @@ pub(crate) struct Core {
     pub glyphs: BTreeMap<u8, char>,
     /// The story's characters that the font cannot show.
     pub lacking: Vec<char>,
+    /// The pages that a turn reads from the medium, on average.
+    pub reads_a_turn: u32,
     /// What the author should know of the fitter's choices.
     pub notes: Vec<String>,
 }
@@ -56,7 +61,8 @@ pub(crate) struct Packed {
 impl Machine {
     pub fn build(&self, request: &Request, medium: &'static Medium) -> Result<Release, Error> {
         let job = Job::new(request, self.pictures)?;
-        let Packed { core, images, mut report } = (medium.pack)(&job)?;
+        let Packed { core, images, mut report } =
+            (medium.pack)(&job).map_err(|error| job.advise(error))?;
         let (columns, rows) = core.screen;
         if let Some(wanted) = job.analysis.columns_wanted(columns) {
             return Err(Error::TooNarrow { machine: self.title, columns, wanted });
@@ -75,6 +81,7 @@ impl Machine {
         };
         report.usage.insert(0, core.ram);
         report.notes.extend(core.notes);
+        report.notes.extend(self.slowness(medium, core.reads_a_turn));
         report.notes.extend(story_notes(&job.analysis, &core.lacking));
         let address = |(name, value): (String, i32)| Some((name, value.try_into().ok()?));
         Ok(Release {
@@ -91,6 +98,22 @@ impl Machine {
             extras: job.analysis.codec.charset.extras.clone(),
         })
     }
+
+    /// A note, if turns will wait long for the medium.
+    fn slowness(&self, medium: &Medium, reads_a_turn: u32) -> Option<String> {
+        let wait = |medium: &Medium| Some(reads_a_turn * medium.page_time?);
+        let seconds = wait(medium).filter(|&wait| wait >= SLOW_TURN)?.div_ceil(1000);
+        let is_cure = |other: &&Medium| wait(other).is_some_and(|wait| wait < SLOW_TURN);
+        let cure = self
+            .media
+            .iter()
+            .find(is_cure)
+            .map_or(String::new(), |cure| format!(" --media {} would cure that.", cure.name));
+        Some(format!(
+            "Note: the story leaves little memory for its cache, so without more, a turn will wait \
+             about {seconds} s for the disk.{cure}"
+        ))
+    }
 }
 
 impl<'a> Job<'a> {
@@ -106,6 +129,29 @@ impl<'a> Job<'a> {
         }
         let title = request.title.chars().map(look_alike).collect();
         Ok(Self { request, analysis, title, band_rows, pictures })
+    }
+
+    /// A medium's advice names other media. This adds what the user can change of the game.
+    fn advise(&self, mut error: Error) -> Error {
+        if let Error::TooLarge { advice, .. } = &mut error {
+            *advice += match (self.request.info.is_some(), !self.pictures.is_empty()) {
+                (true, true) => ", or make the story shorter or the pictures fewer",
+                (true, false) => ", or make the story smaller",
+                (false, true) => ", or use fewer pictures",
+                (false, false) => "",
+            };
+        }
+        error
+    }
+
+    /// The error for a game that has `over` bytes too many in whole pages, of which the story's
+    /// last is only partly filled.
+    pub fn too_large(&self, place: &str, over: usize, advice: &str) -> Error {
+        let story = self.analysis.story.len();
+        let needed = story + self.streams().values().map(|stream| stream.len()).sum::<usize>();
+        let over = over.saturating_sub(story.next_multiple_of(256) - story).max(1);
+        let [what, place, advice] = [self.content(), place, advice].map(String::from);
+        Error::TooLarge { what, place, needed, available: needed.saturating_sub(over), advice }
     }
 
     /// What has to fit, in the words of an error.

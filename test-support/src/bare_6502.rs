@@ -19,7 +19,7 @@ const ROWS: usize = 25;
 const CYCLES_PER_SECOND: u64 = 1_000_000;
 const PATIENCE_SECONDS: u64 = 200;
 
-const ROUTINES: [&str; 18] = [
+const ROUTINES: &[&str] = &[
     "machine_halt",
     "storage_start",
     "key_poll",
@@ -29,8 +29,12 @@ const ROUTINES: [&str; 18] = [
     "screen_show_inks",
     "picture_draw",
     "story_read",
-    "cache_store",
-    "cache_load",
+    "bank_start",
+    "bank_write",
+    "bank_read",
+    "machine_busy",
+    "screen_draw",
+    "screen_scroll",
     "save_begin",
     "save_put",
     "save_end",
@@ -61,6 +65,7 @@ pub fn machine(analysis: &Analysis) -> Machine {
             address: SCREEN,
             columns: COLUMNS as u8,
             rows: ROWS as u8,
+            is_drawn: false,
             hidden_rows: 13,
             glyphs: glyphs(analysis),
             palette: Some([2, 3, 4, 5, 6, 7, 8, 9]),
@@ -68,7 +73,7 @@ pub fn machine(analysis: &Analysis) -> Machine {
             paper: 2,
         },
         pictures: false,
-        second_cache: false,
+        banks: false,
         interpreter_number: 6,
     }
 }
@@ -85,6 +90,11 @@ pub struct Board {
     /// The one saved game.
     pub save: Option<Vec<u8>>,
     pub pages_read: u32,
+    /// The pages in the banks, if the machine has any.
+    pub bank_count: u16,
+    /// What the layer has drawn, on a drawn screen.
+    drawn: Option<Vec<u8>>,
+    pub cells_drawn: usize,
     /// The inks as last shown.
     pub inks: Vec<u8>,
     pub paper: u8,
@@ -106,7 +116,7 @@ impl Board {
         let address = |name| Some((*interpreter.symbols.get(name)? as u16, name));
         Self {
             cpu,
-            traps: ROUTINES.into_iter().filter_map(address).collect(),
+            traps: ROUTINES.iter().copied().filter_map(address).collect(),
             story: analysis.story.to_vec(),
             characters: machine
                 .screen
@@ -121,6 +131,9 @@ impl Board {
             read_from: 0,
             save: None,
             pages_read: 0,
+            bank_count: 2560,
+            drawn: machine.screen.is_drawn.then(|| vec![b'?'; COLUMNS * ROWS]),
+            cells_drawn: 0,
             inks: vec![0; COLUMNS * ROWS],
             paper: 0,
             spent: vec![0; 0x10000],
@@ -136,6 +149,10 @@ impl Board {
         (start..).take(length).map(|at| memory.get_byte(at)).collect()
     }
 
+    fn word(&self, name: &str) -> u16 {
+        self.bytes(self.symbol(name), 2).iter().rfold(0, |word, &byte| word << 8 | u16::from(byte))
+    }
+
     pub fn press_code(&mut self, zscii: u8) {
         self.key = Some(zscii);
     }
@@ -147,6 +164,14 @@ impl Board {
         self.cpu.memory.set_byte(clock, now.wrapping_add(1));
         self.key = Some(0);
         self.run()
+    }
+
+    /// Lets the interpreter poll the keyboard so many times in vain.
+    pub fn idle(&mut self, polls: usize) {
+        for _ in 0..polls {
+            self.key = Some(0);
+            self.run().unwrap();
+        }
     }
 
     /// Does the job of a layer's routine. Gives its result in A, or `None` for failure.
@@ -171,13 +196,34 @@ impl Board {
                 memory.set_bytes(page, &bytes);
                 self.pages_read += 1;
             }
-            "cache_store" => _ = self.cache.insert(number?, self.bytes(page, 256)),
-            "cache_load" => memory.set_bytes(page, &self.cache[&number?]),
+            "bank_write" => {
+                assert!(self.word("bank_page") < self.bank_count);
+                self.cache.insert(self.word("bank_page"), self.bytes(page, 256));
+            }
+            "bank_read" => {
+                let bytes = &self.cache[&self.word("bank_page")];
+                self.cpu.memory.set_bytes(page, bytes);
+            }
             "screen_show_inks" => {
                 let start = usize::from(self.cpu.registers.index_x) * COLUMNS;
                 let cells = self.bytes(self.symbol("inks") + start as u16, COLUMNS);
                 let row = if a < 0x80 { vec![a; COLUMNS] } else { cells };
                 self.inks[start..][..COLUMNS].copy_from_slice(&row);
+            }
+            "machine_busy" => return Some(0),
+            "screen_draw" => {
+                let [row, first] =
+                    [self.cpu.registers.index_x, self.cpu.registers.index_y].map(usize::from);
+                let end = usize::from(self.bytes(self.symbol("drawn_end"), 1)[0]);
+                let codes = self.bytes(self.word("drawn_row"), end);
+                self.drawn.as_mut()?[row * COLUMNS..][first..end].copy_from_slice(&codes[first..]);
+                self.cells_drawn += end - first;
+            }
+            // An odd number of rows is left to the core, to try both ways.
+            "screen_scroll" if a % 2 == 1 => return None,
+            "screen_scroll" => {
+                let top = usize::from(self.cpu.registers.index_x) * COLUMNS;
+                self.drawn.as_mut()?.copy_within(top + usize::from(a) * COLUMNS.., top);
             }
             "screen_set_paper" => self.paper = a,
             "save_begin" => self.save = Some(Vec::new()),
@@ -207,6 +253,9 @@ impl Simulator for Board {
                     let registers = &mut self.cpu.registers;
                     (registers.accumulator, registers.index_x, registers.index_y) =
                         (result.unwrap_or(0), 0xc3, 0x96);
+                    if routine == "bank_start" {
+                        [registers.accumulator, registers.index_x] = self.bank_count.to_le_bytes();
+                    }
                     registers.status.set(Status::PS_CARRY, result.is_none());
                 }
                 None => {}
@@ -233,7 +282,13 @@ impl Simulator for Board {
         let row =
             |codes: &[u8]| codes.iter().map(character).collect::<String>().trim_end().to_owned();
         Screen {
-            rows: self.bytes(SCREEN, COLUMNS * ROWS).chunks(COLUMNS).map(row).collect(),
+            rows: self
+                .drawn
+                .clone()
+                .unwrap_or_else(|| self.bytes(SCREEN, COLUMNS * ROWS))
+                .chunks(COLUMNS)
+                .map(row)
+                .collect(),
             window_top: self.bytes(self.symbol("window_top"), 1)[0].into(),
         }
     }

@@ -18,6 +18,7 @@ use std::collections::BTreeMap;
 use crate::iff::{self, Chunk};
 
 const FORM: &iff::Id = b"IFRS";
+const LARGEST: usize = 256 << 20;
 const ARCI_VERSION: u8 = 1;
 /// The first number that `draw_image` cannot name.
 const COVER: u32 = 0x1_0000;
@@ -26,6 +27,8 @@ const COVER: u32 = 0x1_0000;
 pub enum BlorbError {
     #[error("not a Blorb file")]
     NotBlorb,
+    #[error("the Blorb file is larger than the limit of 256 MB")]
+    TooLarge,
     #[error("the Blorb file is cut short")]
     Truncated,
     #[error("the Blorb file's index is missing or damaged")]
@@ -58,6 +61,9 @@ impl<'a> Blorb<'a> {
     pub fn read(file: &'a [u8]) -> Result<Self, BlorbError> {
         if !is_blorb(file) {
             return Err(BlorbError::NotBlorb);
+        }
+        if file.len() > LARGEST {
+            return Err(BlorbError::TooLarge);
         }
         let chunks = iff::read(file).ok_or(BlorbError::Truncated)?;
         let mode = match iff::find(&chunks, b"ARCI") {

@@ -176,3 +176,12 @@ pub(crate) fn extension_address(story: &[u8], extension: u16, index: u16) -> Opt
     let present = extension != 0 && story.word(extension.into()).ok()? >= index;
     present.then(|| u32::from(extension) + 2 * u32::from(index))
 }
+
+/// What ties a saved game to its story: a CRC-32 of all but the serial, which is by default the day
+/// of the build. The header's checksum is only a sum, so it misses an edit that moves bytes about.
+pub fn fingerprint(story: &[u8]) -> u32 {
+    let length = Header::parse(story).map_or(0, |header| header.length as usize);
+    let mut bytes = story[..length.min(story.len())].to_vec();
+    bytes.iter_mut().skip(at::SERIAL).take(6).for_each(|byte| *byte = 0);
+    crc32fast::hash(&bytes)
+}

@@ -5,15 +5,18 @@
 //!   IFhd   release, serial, checksum, and the address of the save's branch or store byte
 //!   CMem   dynamic memory xor the story's; a zero and a count n stand for n + 1 zeros
 //!   Stks   the frames, oldest first; the first is a dummy for the main routine
+//!   ArcF   ours: the story's fingerprint, which outranks the release, serial and checksum
 //! ```
 //!
 //! `UMem`, plain dynamic memory, is read too. Other chunks are skipped.
 
+use crate::header;
 use crate::iff::{self, Chunk};
-use crate::machine::stack::{Return, Stack};
+use crate::machine::stack::{Frame, Return, Stack};
 use crate::story::Story;
 
 const FORM: &iff::Id = b"IFZS";
+const FINGERPRINT: &iff::Id = b"ArcF";
 const DISCARDS_RESULT: u8 = 0x10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -36,42 +39,89 @@ pub(crate) struct State {
     pub pc: u32,
 }
 
+/// The state of play as plain data, for converting it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SavedGame {
+    pub dynamic: Vec<u8>,
+    /// Oldest first. The first stands for the main routine, and has only values.
+    pub calls: Vec<Call>,
+    /// The address of the save's branch or store byte.
+    pub pc: u32,
+}
+
+/// A routine in progress.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Call {
+    pub return_pc: u32,
+    /// The variable that takes its result, unless that is discarded.
+    pub result: Option<u8>,
+    /// At most 7.
+    pub arguments: u8,
+    /// At most 15.
+    pub locals: Vec<u16>,
+    pub values: Vec<u16>,
+}
+
 pub(crate) fn write(story: &Story, state: &State) -> Vec<u8> {
-    let identity = [&identity(story), &state.pc.to_be_bytes()[1..]].concat();
-    let chunks = [
-        Chunk { id: *b"IFhd", data: &identity },
-        Chunk { id: *b"CMem", data: &compress(&state.dynamic, story.dynamic()) },
-        Chunk { id: *b"Stks", data: &write_frames(&state.stack) },
-    ];
-    iff::write(FORM, &chunks)
+    let call = |(frame, values): (&Frame, &[u16])| Call {
+        return_pc: frame.return_pc,
+        result: if let Return::Store(variable) = frame.result { Some(variable) } else { None },
+        arguments: frame.arguments,
+        locals: frame.locals().to_vec(),
+        values: values.to_vec(),
+    };
+    let calls = state.stack.frames_with_values().map(call).collect();
+    SavedGame { dynamic: state.dynamic.clone(), calls, pc: state.pc }.to_quetzal(story)
 }
 
 pub(crate) fn read(story: &Story, file: &[u8]) -> Result<State, QuetzalError> {
-    if !iff::is_form(file, FORM) {
-        return Err(QuetzalError::NotQuetzal);
+    let SavedGame { dynamic, calls, pc } = SavedGame::from_quetzal(story, file)?;
+    Ok(State { dynamic, stack: stack_of(&calls).ok_or(QuetzalError::Damaged("stack"))?, pc })
+}
+
+impl SavedGame {
+    pub fn to_quetzal(&self, story: &Story) -> Vec<u8> {
+        let identity = [&identity(story), &self.pc.to_be_bytes()[1..]].concat();
+        let chunks = [
+            Chunk { id: *b"IFhd", data: &identity },
+            Chunk { id: *b"CMem", data: &compress(&self.dynamic, story.dynamic()) },
+            Chunk { id: *b"Stks", data: &write_calls(&self.calls) },
+            Chunk { id: *FINGERPRINT, data: &header::fingerprint(story.bytes()).to_be_bytes() },
+        ];
+        iff::write(FORM, &chunks)
     }
-    let chunks = iff::read(file).ok_or(QuetzalError::Truncated)?;
-    let header = iff::find(&chunks, b"IFhd").and_then(<[u8]>::first_chunk::<13>);
-    let &[ref saved_from @ .., high, middle, low] =
-        header.ok_or(QuetzalError::Damaged("header"))?;
-    if *saved_from != *identity(story) {
-        return Err(QuetzalError::OtherStory);
+
+    pub fn from_quetzal(story: &Story, file: &[u8]) -> Result<Self, QuetzalError> {
+        if !iff::is_form(file, FORM) {
+            return Err(QuetzalError::NotQuetzal);
+        }
+        let chunks = iff::read(file).ok_or(QuetzalError::Truncated)?;
+        let header = iff::find(&chunks, b"IFhd").and_then(<[u8]>::first_chunk::<13>);
+        let &[ref saved_from @ .., high, middle, low] =
+            header.ok_or(QuetzalError::Damaged("header"))?;
+        let is_this_story = match iff::find(&chunks, FINGERPRINT) {
+            Some(fingerprint) => fingerprint == header::fingerprint(story.bytes()).to_be_bytes(),
+            None => *saved_from == *identity(story),
+        };
+        if !is_this_story {
+            return Err(QuetzalError::OtherStory);
+        }
+        let pc = u32::from_be_bytes([0, high, middle, low]);
+        if pc as usize >= story.bytes().len() {
+            return Err(QuetzalError::Damaged("header"));
+        }
+        let dynamic = match iff::find(&chunks, b"CMem") {
+            Some(packed) => expand(packed, story.dynamic()),
+            None => iff::find(&chunks, b"UMem").map(<[u8]>::to_vec),
+        };
+        let dynamic = dynamic.filter(|dynamic| dynamic.len() == story.dynamic().len());
+        let calls = iff::find(&chunks, b"Stks").and_then(read_calls);
+        Ok(Self {
+            dynamic: dynamic.ok_or(QuetzalError::Damaged("memory"))?,
+            calls: calls.ok_or(QuetzalError::Damaged("stack"))?,
+            pc,
+        })
     }
-    let pc = u32::from_be_bytes([0, high, middle, low]);
-    if pc as usize >= story.bytes().len() {
-        return Err(QuetzalError::Damaged("header"));
-    }
-    let dynamic = match iff::find(&chunks, b"CMem") {
-        Some(packed) => expand(packed, story.dynamic()),
-        None => iff::find(&chunks, b"UMem").map(<[u8]>::to_vec),
-    };
-    let dynamic = dynamic.filter(|dynamic| dynamic.len() == story.dynamic().len());
-    let stack = iff::find(&chunks, b"Stks").and_then(read_frames);
-    Ok(State {
-        dynamic: dynamic.ok_or(QuetzalError::Damaged("memory"))?,
-        stack: stack.ok_or(QuetzalError::Damaged("stack"))?,
-        pc,
-    })
 }
 
 fn identity(story: &Story) -> Vec<u8> {
@@ -106,46 +156,48 @@ fn expand(packed: &[u8], original: &[u8]) -> Option<Vec<u8>> {
     Some(memory)
 }
 
-fn write_frames(stack: &Stack) -> Vec<u8> {
+fn write_calls(calls: &[Call]) -> Vec<u8> {
     let mut bytes = Vec::new();
-    for (frame, values) in stack.frames_with_values() {
-        let (flag, variable) = match frame.result {
-            Return::Store(variable) => (0, variable),
-            Return::Discard | Return::Timer => (DISCARDS_RESULT, 0),
-        };
-        bytes.extend(&frame.return_pc.to_be_bytes()[1..]);
-        bytes.extend([frame.local_count | flag, variable, (1 << frame.arguments) - 1]);
+    for Call { return_pc, result, arguments, locals, values } in calls {
+        let flags = locals.len() as u8 | if result.is_some() { 0 } else { DISCARDS_RESULT };
+        bytes.extend(&return_pc.to_be_bytes()[1..]);
+        bytes.extend([flags, result.unwrap_or(0), (1 << arguments.min(&7)) - 1]);
         bytes.extend((values.len() as u16).to_be_bytes());
-        bytes.extend(frame.locals().iter().chain(values).flat_map(|word| word.to_be_bytes()));
+        bytes.extend(locals.iter().chain(values).flat_map(|word| word.to_be_bytes()));
     }
     bytes
 }
 
-fn read_frames(bytes: &[u8]) -> Option<Stack> {
-    let mut stack = Stack::new();
-    let mut rest = read_frame(bytes, &mut stack)?;
-    while !rest.is_empty() {
-        stack.enter().ok()?;
-        rest = read_frame(rest, &mut stack)?;
+fn read_calls(mut bytes: &[u8]) -> Option<Vec<Call>> {
+    let mut calls = Vec::new();
+    while calls.is_empty() || !bytes.is_empty() {
+        let (&[high, middle, low, flags, variable, supplied, pushed @ ..], rest) =
+            bytes.split_first_chunk::<8>()?;
+        let locals = usize::from(flags & 15);
+        let words;
+        (words, bytes) =
+            rest.split_at_checked(2 * (locals + usize::from(u16::from_be_bytes(pushed))))?;
+        let mut words = words.as_chunks().0.iter().map(|&word| u16::from_be_bytes(word));
+        calls.push(Call {
+            return_pc: u32::from_be_bytes([0, high, middle, low]),
+            result: (flags & DISCARDS_RESULT == 0).then_some(variable),
+            arguments: (supplied & 0x7f).trailing_ones() as u8,
+            locals: words.by_ref().take(locals).collect(),
+            values: words.collect(),
+        });
     }
-    Some(stack)
+    Some(calls)
 }
 
-/// Fills in the newest frame, and gives the bytes that remain.
-fn read_frame<'a>(bytes: &'a [u8], stack: &mut Stack) -> Option<&'a [u8]> {
-    let (&[high, middle, low, flags, variable, supplied, pushed @ ..], rest) =
-        bytes.split_first_chunk::<8>()?;
-    let frame = &mut stack.frame;
-    frame.return_pc = u32::from_be_bytes([0, high, middle, low]);
-    frame.result =
-        if flags & DISCARDS_RESULT == 0 { Return::Store(variable) } else { Return::Discard };
-    frame.local_count = flags & 15;
-    frame.arguments = (supplied & 0x7f).trailing_ones() as u8;
-    let locals = usize::from(frame.local_count);
-    let (words, rest) =
-        rest.split_at_checked(2 * (locals + usize::from(u16::from_be_bytes(pushed))))?;
-    let mut words = words.as_chunks().0.iter().map(|&word| u16::from_be_bytes(word));
-    frame.variables[1..=locals].iter_mut().zip(&mut words).for_each(|(local, word)| *local = word);
-    words.try_for_each(|word| stack.push(word)).ok()?;
-    Some(rest)
+fn stack_of(calls: &[Call]) -> Option<Stack> {
+    let mut stack = Stack::new();
+    for (index, call) in calls.iter().enumerate() {
+        let frame = if index == 0 { &mut stack.frame } else { stack.enter().ok()? };
+        frame.return_pc = call.return_pc;
+        frame.result = call.result.map_or(Return::Discard, Return::Store);
+        (frame.local_count, frame.arguments) = (call.locals.len() as u8, call.arguments);
+        frame.variables[1..=call.locals.len()].copy_from_slice(&call.locals);
+        call.values.iter().try_for_each(|&value| stack.push(value)).ok()?;
+    }
+    Some(stack)
 }

@@ -38,6 +38,11 @@ impl Entry {
         self.flags & 7 == kind as u8
     }
 
+    /// A file is not if the drive was stopped while it wrote. Its chain then leads anywhere.
+    pub fn is_closed(&self) -> bool {
+        self.flags & CLOSED != 0
+    }
+
     pub(super) fn is_used(&self) -> bool {
         self.flags != 0
     }
@@ -58,10 +63,20 @@ impl Disk {
         let mut named = self.slots()?;
         named.retain(|(_, entry)| entry.is_used() && entry.name.matches(pattern));
         for (offset, entry) in &named {
-            self.chain(entry.first)?.into_iter().for_each(|block| self.mark(block, true));
+            if entry.is_closed() {
+                self.chain(entry.first)?.into_iter().for_each(|block| self.mark(block, true));
+            }
             self.put(*offset, &[0]);
         }
         Ok(named.len())
+    }
+
+    /// Lists a file as DOS does when it opens one for writing: unclosed, and with no length.
+    pub fn begin_file(&mut self, name: Name, kind: FileKind) -> Result<(), Error> {
+        self.ensure_unused(name)?;
+        let (slot, first) = (self.free_slot()?, Block::default());
+        self.put(slot, &binary::bytes_of(&Entry { flags: kind as u8, first, name, blocks: 0 }));
+        Ok(())
     }
 
     pub fn rename(&mut self, old: Name, new: Name) -> Result<(), Error> {

@@ -169,6 +169,7 @@ negate:
     pla
     rts
 
+; As `divide`, after making both operands positive.
 divide_magnitudes:
     ldx op0_hi
     bpl .divisor
@@ -318,6 +319,7 @@ random_seed:
     sta random_fixed
     rts
 
+; Mixes the machine's entropy into the generator, unless a seed has fixed it.
 random_stir:
     lda random_fixed
     bne .done

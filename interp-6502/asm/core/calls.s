@@ -54,6 +54,7 @@
 @endif
 @endmacro
 
+; RETURN_HERE as a routine, where room counts for more than time.
 return_here:
     RETURN_HERE
     rts
@@ -229,6 +230,7 @@ push_frame:
     bne .argument
     rts
 
+; Borrows from the high byte of `frame`, or faults if the stack is full. Keeps X and Y.
 frames_page_down:
     dec frame+1
     lda frame+1
@@ -407,13 +409,51 @@ z_check_arg_count:
     sbc op0_lo
     rts
 
-; A frame is named by its distance from the end, which is the same in every build.
+; A frame is named by the number of frames under it, as in every saved game.
 z_catch:
-    lda frame+1
-    sec
-    sbc #>FRAMES_END
-    tax
     lda frame
+    sta pointer
+    lda frame+1
+    sta pointer+1
+    ldx #$ff
+    stx temp
+.frame:
+    ldy #2
+    lda (pointer),y
+    and #RETURN_SPILLED
+    pha
+    iny
+    lda (pointer),y
+    asl a
+    adc #FRAME_HEADER
+    jsr .skip
+    pla
+    beq .passed
+    ldy #0
+    lda (pointer),y
+    tay
+    jsr .skip
+    tya
+    jsr .skip
+    lda #1
+    jsr .skip
+.passed:
+    inc temp
+    bne .counted
+    inx
+.counted:
+    lda pointer+1
+    cmp #>FRAMES_END
+    bne .frame
+    lda temp
+    rts
+.skip:
+    clc
+    adc pointer
+    sta pointer
+    bcc .done
+    inc pointer+1
+.done:
     rts
 
 op_throw:

@@ -95,6 +95,7 @@ choose_ink:
     stx ink
     rts
 
+; Sets the default colours, and forgets what the rows show. Clobbers operands 0 and 1.
 colours_start:
     ldx #ROWS
     lda #$ff
@@ -110,6 +111,7 @@ colours_start:
     stx op1_lo
     jmp z_set_colour
 
+; Makes the story's background colour that of the whole screen.
 spread_background:
     lda background
     sta paper

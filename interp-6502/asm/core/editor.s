@@ -25,6 +25,10 @@
 @var timer_clock, 1
 
 ask_key:
+@if READ_AHEAD
+    lda #0
+    sta ahead_state
+@endif
 @if TIMED_INPUT
     lda #0
     beq wait_key.timed
@@ -39,7 +43,14 @@ wait_key:
 @endif
     jsr screen_flush
     jsr flip_cursor
+@if READ_AHEAD
+    lda clock
+    sta key_clock
+@endif
 .poll:
+@if READ_AHEAD
+    jsr read_ahead
+@endif
     jsr key_poll
     tax
 @if TIMED_INPUT
@@ -73,6 +84,7 @@ wait_key:
     pla
     rts
 
+; Shows the cursor, or hides it again.
 flip_cursor:
     ldy column
     cpy #COLUMNS
@@ -80,6 +92,9 @@ flip_cursor:
     lda (row),y
     eor #$80
     sta (row),y
+@if DRAWN_SCREEN
+    jmp draw_rows
+@endif
 .done:
     rts
 
@@ -93,6 +108,9 @@ ask_line:
     lda #0
     sta story_reads
     sta line_length
+@if READ_AHEAD
+    sta ahead_state
+@endif
 @if TIMED_INPUT
     sta timer_left
     sta timer_left+1
@@ -191,6 +209,7 @@ redraw_line:
     sta unbuffered
     rts
 
+; In: A, a key that does not end the line. Applies it to the line and the screen.
 edit_key:
     cmp #KEY_DELETE
     beq delete_before
@@ -273,6 +292,7 @@ step_left:
 .done:
     rts
 
+; Deletes the letter before the cursor, if there is one.
 delete_before:
     jsr step_left
     bcs step_left.done
@@ -286,6 +306,7 @@ delete_before:
     inx
     jmp .close
 
+; Deletes the whole line.
 clear_line:
     jsr step_right
     bcc clear_line
@@ -311,6 +332,7 @@ recall_line:
 .done:
     rts
 
+; In: A, a letter. Puts it in at the cursor, if the line has room.
 insert_key:
     ldx line_length
     cpx line_limit

@@ -21,7 +21,7 @@ z_read:
     jsr z_show_status
 @endif
 @if PAGED
-    jsr age_frames
+    jsr end_turn
 @endif
     ; A story that has asked for a transcript finds that it has none.
     lda STORY+FLAGS2_LOW
@@ -162,7 +162,7 @@ store_line:
 
 z_read_char:
 @if PAGED
-    jsr age_frames
+    jsr end_turn
 @endif
 @if TIMED_INPUT
     ldx #2
@@ -231,6 +231,7 @@ set_timer:
 .period:
     sta timer_period
     sty timer_period+1
+; Starts a new period of timed input. Keeps X and Y.
 wind_timer:
     lda timer_period
     sta timer_left

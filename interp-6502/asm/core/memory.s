@@ -77,10 +77,12 @@
     adc op0_hi
 @endmacro
 
+; UNPACK for a routine's address, as a routine.
 unpack_routine:
     UNPACK ROUTINE_OFFSET
     rts
 
+; UNPACK for a string's address, as a routine.
 unpack_string:
     UNPACK STRING_OFFSET
     rts
@@ -216,6 +218,7 @@ copy_page:
     rts
 
 @if !PAGED
+; Carries into the high byte of `pc`. Keeps A, X and Y.
 next_page:
     inc pc+1
     rts

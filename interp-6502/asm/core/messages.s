@@ -4,6 +4,12 @@
 
 ; In: A and X, the address of ASCII text that ends with 0.
 say:
+@if READ_AHEAD
+    bit ahead_reading
+    bpl .aloud
+    jmp ahead_abandon
+.aloud:
+@endif
     sta .character+1
     stx .character+2
     ldx #0

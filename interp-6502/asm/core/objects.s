@@ -14,6 +14,7 @@ no_object:
     @ds PROPERTIES
     @db >(no_object - STORY), <(no_object - STORY)
 
+; As `find_object`, for operand 0.
 find_op0:
     lda op0_lo
     ldx op0_hi
@@ -31,6 +32,7 @@ find_object:
     sta object+1
     rts
 @endif
+; As `find_object`, without the table. Clobbers `temp`.
 compute_object:
     cpx #OBJECT_HIGH_LIMIT
     bcs .none
@@ -79,6 +81,7 @@ compute_object:
     sta object+1
     rts
 
+; Fills the table of the objects' addresses.
 objects_start:
     ldy #OBJECT_SLOTS
 .object:

@@ -1,12 +1,13 @@
 ; The page cache.
 ;
-; `page_map` has a byte for each page of the story: the RAM page that holds it, or ABSENT, or
-; IN_SECOND_CACHE. `scores` has a byte for each page of RAM. Bit 7 is set by use in this turn. The
-; rest rises with each turn that uses the page and falls with each that does not, so that the text
-; of one room cannot push out the parser. The frame with the lowest score is the next to go.
+; `page_map` has a byte for each page of the story: the RAM page that holds it, or ABSENT, IN_BANKS
+; or a hint for `read_ahead`. `scores` has a byte for each page of RAM. Bit 7 is set by use in this
+; turn. The rest rises with each turn that uses the page and falls with each that does not, so that
+; the text of one room cannot push out the parser. The frame with the lowest score is the next to go.
 
 @defn ABSENT, 0
-@defn IN_SECOND_CACHE, 1
+@defn IN_BANKS, 1
+@defn FIRST_FRAME, 16
 @defn NOT_A_FRAME, $ff
 @defn SCORE_GAIN, 24
 @defn SCORE_LIMIT, $7e
@@ -60,7 +61,7 @@ find_page:
     sta .entry+2
 .entry:
     lda page_map,x
-    cmp #IN_SECOND_CACHE+1
+    cmp #FIRST_FRAME
     bcc .missing
     tax
     lda scores,x
@@ -70,23 +71,54 @@ find_page:
     rts
 .missing:
     stx story_page
-    lsr a
     tya
     pha
-    php
     lda .entry+2
     sec
     sbc #>page_map
     sta story_page+1
-    cpx #<STORY_PAGES
-    sbc #>STORY_PAGES
+    jsr is_beyond_story
     bcs .beyond
     jsr free_frame
-    plp
-@if SECOND_CACHE
-    bcc .storage
+    lda #$80
+    jsr load_page
+    pla
+    tay
     lda victim
-    jsr cache_load
+    rts
+.beyond:
+    jmp bad_read
+
+; Out: the carry, set if there is no page `story_page`. Clobbers A.
+is_beyond_story:
+    lda story_page
+    cmp #<STORY_PAGES
+    lda story_page+1
+    sbc #>STORY_PAGES
+    rts
+
+; Out: A and the zero flag, the entry of `story_page`. Keeps Y.
+page_entry:
+    lda story_page+1
+    clc
+    adc #>page_map
+    sta .entry+2
+    ldx story_page
+.entry:
+    lda page_map,x
+    rts
+
+; Brings `story_page` into `victim`, with the score A. Clobbers all.
+load_page:
+    ldx victim
+    sta scores,x
+@if BANKS
+    jsr page_entry
+    cmp #IN_BANKS
+    bne .storage
+    jsr bank_locate
+    lda victim
+    jsr bank_read
     jmp .loaded
 .storage:
 @endif
@@ -96,19 +128,8 @@ find_page:
     lda victim
     jsr story_read
 .loaded:
-    ldx victim
-    lda #$80
-    sta scores,x
-    txa
-    jsr map_page
-    pla
-    tay
     lda victim
-    rts
-.beyond:
-    jmp bad_read
-
-; Sets the entry of `story_page` to A.
+; Sets the entry of `story_page` to A. Clobbers X and Y.
 map_page:
     tay
     lda story_page+1
@@ -123,6 +144,22 @@ map_page:
 
 ; Out: `victim`, a frame that no page is mapped to. Keeps `story_page`.
 free_frame:
+    jsr choose_victim
+; Unmaps whatever `victim` holds. Keeps `story_page`.
+release_victim:
+    lda story_page
+    pha
+    lda story_page+1
+    pha
+    jsr unmap_victim
+    pla
+    sta story_page+1
+    pla
+    sta story_page
+    rts
+
+; Out: `victim`, the frame that is least missed, and its `lowest_score`. Clobbers all.
+choose_victim:
     lda #NOT_A_FRAME
     sta lowest_score
     ; Starting after the last victim, equal scores go in turn.
@@ -137,6 +174,13 @@ free_frame:
     beq .passed
     cpx text+1
     beq .passed
+@if BORROWED_UNDO
+    ; Undo takes a frame in the middle of any write, while these may point into the cache.
+    cpx pointer+1
+    beq .passed
+    cpx pointer2+1
+    beq .passed
+@endif
     stx victim
     sta lowest_score
     tay
@@ -147,17 +191,8 @@ free_frame:
     bit lowest_score
     bpl .chosen
     ; One turn has used every frame. Counting it as several tells recent use from old.
-    jsr age_frames
+    jmp age_frames
 .chosen:
-    lda story_page
-    pha
-    lda story_page+1
-    pha
-    jsr unmap_victim
-    pla
-    sta story_page+1
-    pla
-    sta story_page
     rts
 
 ; Searching the map is quick beside reading a page, and saves a table from frames to pages.
@@ -181,21 +216,22 @@ unmap_victim:
     rts
 .found:
     stx story_page
-    cpx #<STORY_PAGES
-    lda story_page+1
-    sbc #>STORY_PAGES
+    jsr is_beyond_story
     bcs .unused
-@if SECOND_CACHE
-    lda victim
-    jsr cache_store
-    lda #IN_SECOND_CACHE
-    bcc .mark
-@endif
+@if BANKS
+    jmp bank_keep
+@else
     lda #ABSENT
-.mark:
     jmp map_page
+@endif
 
-; Ends a turn.
+; Called when the story asks for input. Clobbers all.
+end_turn:
+@if READ_AHEAD
+    lda #AHEAD_ARMED
+    sta ahead_state
+@endif
+; Counts the marks of use into the scores. Clobbers all.
 age_frames:
     ldx #0
 .frame:
@@ -244,49 +280,5 @@ paging_start:
     iny
     bne .run
 .done:
-    rts
-
-; Reads the pages that play is likely to need. The fitter marks them in `page_map` with an eighth
-; of their first score, which is too small a number to be a frame.
-read_ahead:
-    lda #<page_map
-    sta pointer
-    lda #>page_map
-    sta pointer+1
-    ldy #0
-    sty pointer2
-.page:
-    lda (pointer),y
-    beq .skip
-    cmp #16
-    bcs .skip
-    asl a
-    asl a
-    asl a
-    pha
-    lda #ABSENT
-    sta (pointer),y
-    tya
-    tax
-    lda pointer2
-    jsr find_page
-    tax
-    pla
-    sta scores,x
-    txa
-    and #7
-    bne .skip
-    lda #46
-    jsr say_char
-.skip:
-    iny
-    bne .same_bank
-    inc pointer+1
-    inc pointer2
-.same_bank:
-    cpy #<STORY_PAGES
-    lda pointer2
-    sbc #>STORY_PAGES
-    bcc .page
     rts
 

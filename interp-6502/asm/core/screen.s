@@ -144,6 +144,7 @@ pad_from:
 .done:
     rts
 
+; Starts a new row in the selected window. May scroll, and wait at [MORE].
 new_line:
     bit in_upper
     bpl .lower
@@ -156,6 +157,7 @@ new_line:
     jmp find_row
 .lower:
     jsr pad_hidden
+; As `new_line` in the lower window, when the row needs no padding.
 next_row:
     lda lower_row
     cmp #ROWS+HIDDEN_ROWS-1
@@ -182,6 +184,7 @@ next_row:
     adc window_top
     cmp #ROWS
     bcc pad_from.done
+; Shows [MORE] on the current row, waits for a key, and clears the row.
 more:
     ldy #5
 .letter:
@@ -213,6 +216,10 @@ find_row:
     ldx upper_row
 ; As above, for row X. Keeps X too.
 .at:
+@if DRAWN_SCREEN
+    lda #1
+    sta changed_rows,x
+@endif
     lda row_lo,x
     sta row
 @if COLOURS
@@ -241,6 +248,10 @@ screen_flush:
     bmi .padded
     jsr pad_hidden
 .padded:
+@if DRAWN_SCREEN
+    jsr scroll
+    jsr draw_rows
+@endif
 @if COLOURS
     jsr scroll
     jmp show_inks
@@ -254,6 +265,9 @@ scroll:
     bcc .done
     adc window_top
     tay
+@if DRAWN_SCREEN
+    jsr scroll_drawn
+@endif
 @if COLOURS
     pha
     jsr scroll_inks
@@ -290,6 +304,7 @@ scroll:
 .done:
     rts
 
+; Enters the unrolled moves of `scroll_rows` at the place that is patched in.
 scroll_column:
     jmp scroll_rows
 

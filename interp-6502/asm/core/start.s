@@ -1,7 +1,6 @@
 ; Starting and restarting, and the header fields that the interpreter owns.
 
 @defn FLAGS2_LOW, $11
-@defn DYNAMIC_END, STORY + PACKED_BYTES
 
 core_start:
     ; Whatever is listed in `cleared` starts as 0.
@@ -32,6 +31,11 @@ core_start:
 @endif
     jsr reset_screen
     jsr storage_start
+@if PAGED
+@if BANKS
+    jsr banks_start
+@endif
+@endif
 @if UNDO
     jsr undo_start
 @endif
@@ -39,7 +43,7 @@ core_start:
     jsr paging_start
 @if !QUICK_STORAGE
     SAY .loading
-    jsr read_ahead
+    jsr screen_flush
 @endif
 @endif
     lda #FIRST_FLAGS2
@@ -69,24 +73,16 @@ op_restart:
     cmp #DYNAMIC_PAGES
     bne .page
 @else
-    lda #<first_memory
-    sta first_byte+1
-    lda #>first_memory
-    sta first_byte+2
-    lda #$80
-    sta restore_writes
-    lda #<first_byte
-    ldx #>first_byte
-    jsr unpack_memory
+    jsr clear_marks
+    jsr fill_unmarked
 @endif
     pla
     jsr memory_replaced
     jsr reset_screen
-    ldx #0
-    stx depth
-    stx frame
-    lda #>FRAMES_END
-    sta frame+1
+    jsr drop_frames
+    inx
+    stx operand_count
+    dex
     jsr push_frame
     lda #<(START_ADDRESS-1)
     sta return_lo
@@ -102,6 +98,7 @@ cleared:
 .last:
     @dw operand_count
 
+; Gives the streams, the windows and the styles their first state, and clears the screen.
 reset_screen:
     lda #0
     sta table_depth
@@ -116,64 +113,13 @@ reset_screen:
 @endif
     jmp erase_screen
 
-first_byte:
-    lda $ffff
-    inc first_byte+1
-    bne .done
-    inc first_byte+2
-.done:
-    rts
-
-; Reads dynamic memory in the form that a saved game has it, from the routine at A and X, which
-; keeps Y. Writes it only if bit 7 of `restore_writes` is set.
-unpack_memory:
-    sta .source+1
-    stx .source+2
-    jsr first_group
-.group:
-    ldy #0
-    jsr .source
-    sta temp
-.byte:
-    lda #0
-    asl temp
-    bcc .known
-    jsr .source
-.known:
-    bit restore_writes
-    bpl .checked
-    sta (pointer),y
-.checked:
-    iny
-    cpy #8
-    bne .byte
-    jsr next_group
-    bne .group
-    rts
-.source:
-    jmp $ffff
-
-first_group:
-    lda #0
-    sta pointer
-    lda #STORY_PAGE
-    sta pointer+1
-    rts
-
-; Out: the zero flag, set at the end of dynamic memory.
-next_group:
-    lda pointer
-    clc
-    adc #8
-    sta pointer
-    bcc .compare
-    inc pointer+1
-.compare:
-    cmp #<DYNAMIC_END
-    bne .done
-    lda pointer+1
-    cmp #>DYNAMIC_END
-.done:
+; Empties the call stack. Out: X, 0.
+drop_frames:
+    ldx #0
+    stx depth
+    stx frame
+    lda #>FRAMES_END
+    sta frame+1
     rts
 
 ; After a restart or restore. In: as for `set_header`.

@@ -196,6 +196,7 @@ open_run:
     ldy #0
     rts
 
+; Moves operands 0 and 1 on by the length in operand 2, and takes that from operand 3.
 pass_run:
     ldx #1
 .operand:

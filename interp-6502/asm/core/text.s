@@ -117,6 +117,7 @@ seek_text:
     sta text+1
     rts
 
+; Moves the text pointer on to the story's next page.
 next_text_page:
     inc text_page
     bne .seek
@@ -132,6 +133,7 @@ print_after:
 ; In: `text` and Y, at the byte before the string.
 print_string:
     jsr choose_detour
+; Prints the string at the text pointer. In and out: Y, the place in its page.
 decode_string:
     lda detour_always
     sta detour
@@ -169,6 +171,7 @@ decode_string:
 .done:
     rts
 
+; Decides whether letters may go straight to the screen. Call it when the stream, style or ink changes.
 choose_detour:
 @if COLOURS
     ldx row_number

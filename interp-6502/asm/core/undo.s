@@ -5,8 +5,10 @@
 ;
 ; The copies form a ring, which holds as many turns as fit. Each has a slot, which stands for a page
 ; of dynamic memory or, after those, of the frames. The first copy of a turn also has its `frame`.
-; The first UNDO_PAGES places in the ring are the pages in `undo_pool`; any others are in the second
-; cache.
+; The first UNDO_PAGES places in the ring are the pages in `undo_pool`; any others are in the banks.
+;
+; With BORROWED_UNDO the pool starts empty, and takes its pages from the page cache as a turn needs
+; them. Earlier turns are kept only up to UNDO_KEPT pages, and the rest go back.
 
 @var undo_copied, UNDO_SLOTS    ; 0 for a page that must be copied before it is written to
 @var ring_slots, UNDO_RING
@@ -42,6 +44,16 @@ op_restore_undo:
 @else
     jsr push_everything
     jsr make_room
+@if BORROWED_UNDO
+.trim:
+    lda #UNDO_KEPT
+    cmp ring_count
+    bcs .trimmed
+    jsr drop_turn
+    jmp .trim
+.trimmed:
+    jsr return_frames
+@endif
     lda #0
     jsr mark_slots
     ; Writes to frames and globals are not watched, so their pages are copied now.
@@ -102,10 +114,16 @@ undo_keep:
     lda ring_next
     sty ring_next
     tay
+@if BORROWED_UNDO
+    lda undo_pool,y
+    bne .has_page
+    jsr borrow_frame
+.has_page:
+@endif
     jsr locate_copy
-@if SECOND_CACHE
+@if BANKED_UNDO
     bcc .in_pool
-    jsr cache_store
+    jsr bank_write
     jmp .done
 .in_pool:
 @endif
@@ -116,14 +134,23 @@ undo_keep:
     ldx undo_slot
     rts
 
-; If the ring is full, drops its oldest turn, which starts where the next copy goes.
+; If the ring is full, drops its oldest turn. Clobbers all.
 make_room:
     ldx ring_count
     cpx ring_size
-    bcc .done
+    bcc drop_turn.done
+; Forgets the oldest turn. Clobbers all.
+drop_turn:
     dec undo_turns
     beq undo_forget
-    ldy ring_next
+    ldx ring_count
+    lda ring_next
+    sec
+    sbc ring_count
+    bcs .oldest
+    adc ring_size
+.oldest:
+    tay
 .copy:
     dex
     iny
@@ -137,24 +164,29 @@ make_room:
 .done:
     rts
 
+; Sizes the ring, in the banks if they are large enough, and empties it.
 undo_start:
     lda #UNDO_PAGES
     sta ring_size
-@if SECOND_CACHE
-    ldy #UNDO_RING-1
-    jsr locate_copy.numbered
+@if BANKED_UNDO
+    cmp #UNDO_RING
+    beq undo_forget
+    jsr banks_start
+    cmp #UNDO_RING
+    txa
+    sbc #0
     bcc undo_forget
-    jsr cache_store
-    bcs undo_forget
     lda #UNDO_RING
     sta ring_size
 @endif
+; Empties the ring, so that there is no turn to undo.
 undo_forget:
     lda #0
     sta undo_turns
     sta ring_count
     sta ring_next
     lda #1
+; In: A, the mark for every page in `undo_copied`. Keeps A and Y.
 mark_slots:
     ldx #UNDO_SLOTS
 .slot:
@@ -164,7 +196,7 @@ mark_slots:
     rts
 
 ; In: Y, a place in the ring. Out: A, the RAM page that it has a copy of. The copy is at RAM page
-; X, or if the carry is set, at `story_page` in the second cache.
+; X, or if the carry is set, at `bank_page`.
 locate_copy:
     lda ring_slots,y
     cmp #DYNAMIC_PAGES
@@ -174,20 +206,57 @@ locate_copy:
 .dynamic:
     adc #STORY_PAGE
     ldx undo_pool,y
-@if SECOND_CACHE
-.numbered:
+@if BANKED_UNDO
+    sty bank_page
     pha
-    tya
-    clc
-    adc #<STORY_PAGES
-    sta story_page
-    lda #>STORY_PAGES
-    adc #0
-    sta story_page+1
+    lda #0
+    sta bank_page+1
     pla
     cpy #UNDO_PAGES
 @endif
     rts
+
+@if BORROWED_UNDO
+; Takes a frame from the page cache for place Y of the ring. Keeps Y.
+borrow_frame:
+    tya
+    pha
+    jsr free_frame
+    pla
+    tay
+    ldx victim
+    lda #NOT_A_FRAME
+    sta scores,x
+    txa
+    sta undo_pool,y
+    rts
+
+; Gives the page cache the frames of the places that are not in use. Clobbers all.
+return_frames:
+    lda ring_size
+    sec
+    sbc ring_count
+    beq .done
+    sta undo_slot
+    ldy ring_next
+.place:
+    ldx undo_pool,y
+    beq .next
+    lda #0
+    sta scores,x
+    sta undo_pool,y
+.next:
+    iny
+    cpy ring_size
+    bcc .wrapped
+    ldy #0
+.wrapped:
+    dec undo_slot
+    bne .place
+.done:
+    rts
+
+@endif
 
 op_restore_undo:
     lda undo_turns
@@ -206,9 +275,9 @@ op_restore_undo:
     dey
     sty ring_next
     jsr locate_copy
-@if SECOND_CACHE
+@if BANKED_UNDO
     bcc .in_pool
-    jsr cache_load
+    jsr bank_read
     jmp .restored
 .in_pool:
 @endif

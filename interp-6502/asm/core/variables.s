@@ -143,6 +143,7 @@ increment:
     bcc replace_named
     inx
     bcs replace_named
+; In: operand 0, a variable. Out: operand 0, its value less one, which it now has.
 decrement:
     lda op0_lo
     jsr read_named

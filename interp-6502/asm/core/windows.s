@@ -26,6 +26,7 @@ z_set_window:
     beq select_window
     lda #$80
     jsr select_window
+; Puts the upper window's cursor at its top left, whichever window is selected.
 upper_home:
     lda #STATUS_ROWS
     sta upper_row
@@ -182,6 +183,7 @@ z_erase_window:
     inx
     beq erase_screen
     jsr erase_lower
+; Clears the upper window, and homes its cursor.
 erase_upper:
     ldx #STATUS_ROWS
     lda window_top
@@ -196,6 +198,7 @@ erase_screen:
     sta window_top
     jsr erase_rows
     jsr upper_home
+; Clears the lower window, and puts its cursor where the story's version starts.
 erase_lower:
 @if COLOURS
     jsr spread_background

@@ -38,31 +38,16 @@ fn the_largest_stories_of_each_version_are_paged() {
 }
 
 #[test]
-fn a_second_cache_saves_reading_any_page_twice() {
+fn banks_save_reading_any_page_twice() {
     let story = large(5, 12);
-    let pages_read = |second_cache| {
-        let mut board = board_with(&story, &PAGED, |machine| machine.second_cache = second_cache);
+    let pages_read = |banks| {
+        let mut board = board_with(&story, &PAGED, |machine| machine.banks = banks);
         differential::play(&story, &mut board, &[], |_, _| {}).unwrap();
         board.pages_read
     };
     let roomy = agree(&story, &Options { paging: Paging::Forced { frames: 99 }, ..PAGED }, &[]);
     assert_eq!(pages_read(true), roomy.pages_read);
     assert!(pages_read(false) > roomy.pages_read);
-}
-
-#[test]
-fn pages_read_ahead_are_those_that_play_needs() {
-    let story = large_after("read_char 1 -> g3", 5, 40);
-    let read_in_play = |quick_storage| {
-        let mut board = board(&story, &Options { quick_storage, ..INTERPRETED });
-        board.start().unwrap();
-        let before = board.pages_read;
-        assert!(board.type_key(' ').unwrap().ended);
-        (before, board.pages_read - before)
-    };
-    let ((at_start, in_play), read_ahead) = (read_in_play(true), read_in_play(false));
-    assert!(in_play >= 40);
-    assert_eq!(read_ahead, (at_start + in_play, 0));
 }
 
 #[test]
@@ -123,9 +108,67 @@ fn the_source_assembles_with_every_mix_of_features() {
         let options =
             Options { paging, quick_storage: !rich, seed: (!rich).then_some(1), ..crate::NATIVE };
         let board = board_with(&story, &options, |machine| {
-            (machine.second_cache, machine.pictures) = (rich, rich);
+            (machine.banks, machine.pictures) = (rich, rich);
             machine.screen.palette.take_if(|_| !rich);
         });
         assert_eq!(board.interpreter.symbols.contains_key("inks"), rich && version >= 5);
     }
+}
+
+#[test]
+fn banks_of_any_size_never_give_a_wrong_page() {
+    let story = large(5, 12);
+    for count in [0, 1, 7, 8, 30] {
+        let mut board = board_with(&story, &PAGED, |machine| machine.banks = true);
+        board.bank_count = count;
+        differential::play(&story, &mut board, &[], |_, _| {}).unwrap();
+    }
+}
+
+#[test]
+fn what_play_needs_is_read_while_the_player_thinks_and_not_before() {
+    let story = large_after("read_char 1 -> g3", 5, 40);
+    let reads = |quick_storage| {
+        let mut board = board(&story, &Options { quick_storage, ..INTERPRETED });
+        board.start().unwrap();
+        let at_start = board.pages_read;
+        board.idle(200);
+        let before = board.pages_read;
+        assert!(board.type_key(' ').unwrap().ended);
+        (at_start, before - at_start, board.pages_read - before)
+    };
+    let (at_start, ahead, in_play) = reads(true);
+    assert!(ahead == 0 && in_play >= 40);
+    assert_eq!(reads(false), (at_start, in_play, 0));
+}
+
+#[test]
+fn banks_that_hold_the_whole_story_are_filled_while_the_player_thinks() {
+    let story = large_after("read_char 1 -> g3", 5, 40);
+    let options = Options { quick_storage: false, ..INTERPRETED };
+    let mut board = board_with(&story, &options, |machine| machine.banks = true);
+    board.start().unwrap();
+    board.idle(400);
+    assert_eq!(board.pages_read as usize, board.interpreter.stored_pages.len());
+    assert!(board.type_key(' ').unwrap().ended);
+    assert_eq!(board.pages_read as usize, board.interpreter.stored_pages.len());
+}
+
+#[test]
+fn undo_borrows_from_the_cache_only_what_a_turn_writes_to() {
+    // Each line writes to as many pages of a large table as it has letters, or with none undoes.
+    let turn = "turn:; storeb TEXT 1 0; read TEXT 0 -> g4; loadb TEXT 1 -> g4; jz g4 ?back
+        save_undo -> sp; je sp 2 ?show; inc g5; write:; mul g4 256 -> sp; storeb $400 sp g5
+        call_vs @r0 0 -> g1; dec_chk g4 1 ?~write
+        show:; loadb $500 0 -> sp; print_num sp; loadb $1800 0 -> sp; print_num sp; new_line; jump turn
+        back:; restore_undo -> sp; jump show";
+    let table = format!("jump turn; byte {}; {turn}", "0 ".repeat(0x2000));
+    let mut story = large_after(&table, 5, 40);
+    set_word(&mut story, at::STATIC_BASE, 0x2000);
+    let long = "x".repeat(26);
+    let board =
+        agree(&story, &INTERPRETED, &["a", "ab", "", &long, "", "a", &long, "abc", "", "a", "a"]);
+    let lent = board.bytes(board.symbol("undo_pool"), 48).iter().filter(|&&page| page != 0).count();
+    let frames = board.interpreter.usage.page_cache as usize / 256;
+    assert!(board.interpreter.usage.undo == 0 && (3..=frames / 8 + 5).contains(&lent), "{lent}");
 }

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod cases;
+mod drawn;
 mod fitting;
 mod input;
 mod operations;
@@ -41,8 +42,13 @@ fn board(story: &[u8], options: &Options) -> Board {
 #[track_caller]
 fn agree(story: &[u8], options: &Options, lines: &[&str]) -> Board {
     let mut board = board(story, options);
-    if let Err(difference) = differential::play(story, &mut board, lines, |_, _| {}) {
-        panic!("version {} with {:?}: {difference}", story[0], options.paging);
-    }
+    assert_agrees(story, &mut board, lines);
     board
+}
+
+#[track_caller]
+fn assert_agrees(story: &[u8], board: &mut Board, lines: &[&str]) {
+    if let Err(difference) = differential::play(story, board, lines, |_, _| {}) {
+        panic!("version {}: {difference}", story[0]);
+    }
 }

@@ -33,5 +33,5 @@ fn the_sizes_and_cycles_of_one_program_are_pinned() {
         let usage = board.interpreter.usage;
         (usage.interpreter, usage.native_code, board.type_line("abc").unwrap().cycles)
     });
-    assert_eq!(figures, [(11_047, 0, 661_304), (11_532, 0, 932_183), (11_565, 2_900, 349_075)]);
+    assert_eq!(figures, [(11_702, 0, 661_242), (12_212, 0, 932_490), (12_150, 2_900, 348_568)]);
 }

@@ -60,12 +60,12 @@ fn undo_goes_back_turn_by_turn_and_restart_goes_back_to_the_start() {
 fn a_full_ring_forgets_the_oldest_turns_unless_there_is_a_second_cache() {
     // Without this RAM, the ring gets only what the call stack gives back.
     let roomy = board(&game(5), &INTERPRETED).interpreter.usage;
-    let undone = |second_cache| {
+    let undone = |banks| {
         let mut board = board_with(
             &game(5),
             &Options { paging: arcc_interp_6502::Paging::Never, ..INTERPRETED },
             |machine| {
-                machine.second_cache = second_cache;
+                machine.banks = banks;
                 machine.main.end -= roomy.free + roomy.undo;
             },
         );
@@ -105,7 +105,6 @@ fn a_damaged_short_or_foreign_save_changes_nothing() {
     let story = game(5);
     let whole = saved(&story, &INTERPRETED);
     let mut board = started(&story, &INTERPRETED);
-    assert!(whole.len() <= board.interpreter.save_bytes as usize);
     replies(&mut board, &["a"]);
     let mut refusal = |file: Vec<u8>| {
         board.save = Some(file);

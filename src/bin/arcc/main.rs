@@ -10,6 +10,7 @@ mod map;
 mod new;
 mod release;
 mod run;
+mod saves;
 mod targets;
 mod test;
 
@@ -51,6 +52,7 @@ enum Command {
     Map(map::Arguments),
     Build(build::Arguments),
     Release(release::Arguments),
+    Saves(saves::Arguments),
     /// List the targets of `build`, with their media and limits
     Targets,
 }
@@ -72,6 +74,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
             Command::Map(arguments) => map::run(&arguments),
             Command::Build(arguments) => build::run(&arguments),
             Command::Release(arguments) => release::run(&arguments),
+            Command::Saves(arguments) => saves::run(&arguments),
             Command::Targets => targets::run(),
         };
     }

@@ -13,7 +13,8 @@ use arcc_interp_6502::Machine;
 
 use super::boot::{self, Payload};
 use super::layer::{self, FIRST_PAGE_SECTOR, STAMP_LENGTH};
-use super::saves::SaveArea;
+use super::saves::Directory;
+use crate::error::OTHER_MACHINE;
 use crate::parts::mos6502::{self, Fitted, pictures};
 use crate::pipeline::{Job, Packed};
 use crate::{Error, Image, Report, Usage};
@@ -50,15 +51,10 @@ pub(super) fn pack(job: &Job, densities: &[Density]) -> Result<Packed, Error> {
     }
     let advice = match Density::ALL.into_iter().find(|&density| needed <= capacity(density)) {
         Some(_) => "--media atr chooses a density that holds it",
-        None => "no Atari disk holds it; shorten the story, or use fewer pictures",
+        None => OTHER_MACHINE,
     };
-    Err(Error::TooLarge {
-        what: job.content().into(),
-        place: "the second of two disks".into(),
-        needed,
-        available: densities.iter().copied().map(capacity).max().unwrap_or(0),
-        advice: advice.into(),
-    })
+    let available = densities.iter().copied().map(capacity).max().unwrap_or(0) / PAGE * PAGE;
+    Err(job.too_large("the second of two disks", needed - available, advice))
 }
 
 /// The bytes after the boot sectors and the directory.
@@ -127,7 +123,7 @@ impl<'a> Content<'a> {
         name: &str,
         pages: &[u8],
         payload: &[u8],
-    ) -> Result<(Disk, Usage, SaveArea), Error> {
+    ) -> Result<(Disk, Usage, Directory), Error> {
         let size = density.sector_size();
         let payload_sector = FIRST_PAGE_SECTOR + pages.len() / size;
         let mut loader = match payload {
@@ -138,10 +134,10 @@ impl<'a> Content<'a> {
             loader.extend(self.stamp);
         }
         let free = payload_sector + payload.len() / size..density.sectors() + 1;
-        let saves = SaveArea::new(&self.fitted.interpreter, free, size);
+        let saves = Directory::new(&self.job.analysis.header, free, size);
         let mut disk = Disk::format(density);
         disk.write(1, &loader)?;
-        disk.write(SaveArea::DIRECTORY_SECTOR, &saves.directory())?;
+        disk.write(Directory::SECTOR, &saves.to_bytes())?;
         disk.write(FIRST_PAGE_SECTOR, &[pages, payload].concat())?;
         let parts = [
             ("loader", FIRST_PAGE_SECTOR - 1),
@@ -171,10 +167,12 @@ impl<'a> Content<'a> {
     }
 }
 
-fn saves_note(area: SaveArea) -> String {
-    let sectors = area.slot_sectors;
-    match area.saves() {
-        0 => format!("A save takes up to {sectors} sectors, so players need a disk for saves."),
+fn saves_note(directory: Directory) -> String {
+    let sectors = directory.slot_sectors;
+    match directory.saves() {
+        0 => format!(
+            "There is no room for saves of up to {sectors} sectors, so players need a disk for them."
+        ),
         count => format!("There is room for {count} saves of up to {sectors} sectors."),
     }
 }

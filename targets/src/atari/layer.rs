@@ -4,7 +4,7 @@
 //! which neither the OS nor a 130XE bank ever hides:
 //!
 //! ```text
-//! $0000 the OS's     $0050 zero page     $0100 scrap     $0180 CPU stack
+//! $0000 the OS's     $0050 zero page     $0100 a high-speed SIO patch's   $0120 scrap     $0180 CPU stack
 //! $0200 the OS's, for SIO and the keyboard
 //! $0400 font         $0800 screen, then 10 hidden rows     $0d80 display list
 //! $0e00 key table    $0ec0 band colours  $0f00 one sector
@@ -17,10 +17,10 @@ use arcc_interp_6502::Options;
 use arcc_interp_6502::machine::{Machine, Screen};
 
 use super::boot::Payload;
-use super::saves::SaveArea;
+use super::saves::Directory;
 use crate::Error;
 use crate::parts::font::derived::{Font, Rom};
-use crate::parts::mos6502::Fitted;
+use crate::parts::mos6502::{self, Fitted};
 use crate::pipeline::Job;
 
 /// The last bytes of this sector identify a story disk.
@@ -65,7 +65,7 @@ pub(super) fn machine(job: &Job) -> Machine {
         ("ON_DISK", 0),
     ];
     // What runs while a bank is switched in comes first, to lie below the bank's window.
-    let sources = vec![
+    let mut sources = vec![
         asm!("atari/asm/hardware.s"),
         asm!("atari/asm/interrupt.s"),
         asm!("atari/asm/banks.s"),
@@ -75,11 +75,11 @@ pub(super) fn machine(job: &Job) -> Machine {
         asm!("atari/asm/keys.s"),
         asm!("atari/asm/drive.s"),
         asm!("atari/asm/directory.s"),
-        asm!("atari/asm/saves.s"),
         asm!("parts/mos6502/asm/font.s"),
         Source::bytes("font_recipes", &font.recipes),
         Source::bytes("display_list", &list),
     ];
+    sources.extend(mos6502::save_dialogue().into_iter().chain([asm!("atari/asm/files.s")]));
     Machine {
         sources,
         constants: constants
@@ -88,11 +88,12 @@ pub(super) fn machine(job: &Job) -> Machine {
             .collect::<Symbols>(),
         zero_page: 0x50..0x100,
         main: u32::from(BITMAP) + BAND_ROW_BYTES * u32::from(band_rows)..0xd000,
-        scraps: vec![0x0100..0x0180, 0xd800..0xfffa],
+        scraps: vec![0x0120..0x0180, 0xd800..0xfffa],
         screen: Screen {
             address: MATRIX + u16::from(band_rows) * u16::from(COLUMNS),
             columns: COLUMNS,
             rows: ROWS - band_rows,
+            is_drawn: false,
             hidden_rows: 10,
             glyphs: font.glyphs,
             // ANTIC's text mode has one ink for the whole screen.
@@ -101,7 +102,7 @@ pub(super) fn machine(job: &Job) -> Machine {
             paper: 2,
         },
         pictures: band_rows > 0,
-        second_cache: true,
+        banks: true,
         // The Standard has no number for these machines. This is the Apple IIe's: 40 plain columns.
         interpreter_number: 2,
     }
@@ -113,16 +114,15 @@ pub(super) fn fit(
     options: &Options,
 ) -> Result<(Fitted, Payload), Error> {
     let mut fitted = Fitted::new(job, machine, options)?;
-    // For a disk that the player gives over to saves. Every drive has 720 sectors of 128 bytes.
-    let area = SaveArea::new(&fitted.interpreter, FIRST_PAGE_SECTOR..721, 128);
-    fitted.interpreter.fill("directory_template", &area.header());
+    let directory = Directory::for_whole_disk(&job.analysis.header);
+    fitted.interpreter.fill("directory_template", &directory.to_bytes()[..Directory::HEAD]);
     let image = fitted.packed_image();
     let payload = Payload::new(&fitted.interpreter, &image)?.ok_or_else(|| Error::TooLarge {
         what: "the packed game".into(),
         place: "in RAM while it loads".into(),
         needed: image.len(),
         available: Payload::capacity(),
-        advice: "use fewer pictures, or an .atr".into(),
+        advice: crate::error::PAGED_MEDIUM.into(),
     })?;
     Ok((fitted, payload))
 }

@@ -13,7 +13,7 @@ use arcc_disk_images::atr::Density;
 use arcc_imgconv::Target;
 
 use self::simulator::{Atari, Setup, Source};
-use crate::Argument::{Image, Words};
+use crate::Argument::{Image, SaveDisk, Words};
 use crate::{Emulator, Machine, Medium};
 
 pub const MACHINE: Machine = Machine {
@@ -43,8 +43,9 @@ pub const MACHINE: Machine = Machine {
             name: "xex",
             extension: "xex",
             description: "one program file, for a story that fits in RAM",
-            is_paged: false,
-            arguments: &[Words(&["-xe", "-nobasic"]), Image],
+            page_time: None,
+            saves: &saves::ATR,
+            arguments: &[Words(&["-xe", "-nobasic", "-run"]), Image, SaveDisk],
             pack: resident::program,
             power_on: |release| Ok(Box::new(Atari::new(release, Source::Program, Setup::XL)?)),
         },
@@ -52,8 +53,9 @@ pub const MACHINE: Machine = Machine {
             name: "cas",
             extension: "cas",
             description: "boot tape, for a story that fits in RAM",
-            is_paged: false,
-            arguments: &[Words(&["-xe", "-nobasic", "-boottape"]), Image],
+            page_time: None,
+            saves: &saves::ATR,
+            arguments: &[Words(&["-xe", "-nobasic", "-boottape"]), Image, SaveDisk],
             pack: resident::tape,
             power_on: |release| Ok(Box::new(Atari::new(release, Source::Tape, Setup::XL)?)),
         },
@@ -67,7 +69,8 @@ const ATR: Medium = Medium {
     name: "atr",
     extension: "atr",
     description: "disk of the lowest density that fits; two for up to 178 KB",
-    is_paged: true,
+    page_time: Some(250),
+    saves: &saves::ATR,
     arguments: &[Words(&["-xe", "-nobasic"]), Image],
     pack: |job| disk::pack(job, &Density::ALL),
     power_on: |release| Ok(Box::new(Atari::new(release, Source::Disk, Setup::XL)?)),

@@ -34,7 +34,7 @@ pub(super) fn pack(job: &Job) -> Result<Packed, Error> {
     let (needed, available) = (flash.len(), MOST_BANKS * BANK_SIZE);
     if needed > available {
         let (what, place) = ("the story with its pictures".into(), "a cartridge".into());
-        let advice = "use fewer pictures, or a band of mode 9".into();
+        let advice = "try a band of mode 9".into();
         return Err(Error::TooLarge { what, place, needed, available, advice });
     }
 
@@ -61,7 +61,7 @@ pub(super) fn pack(job: &Job) -> Result<Packed, Error> {
 /// `places` gives the offset in the flash of each picture's packed sections.
 fn machine(job: &Job, places: &[(u16, usize)]) -> Machine {
     // An EasyFlash has RAM where an expansion's registers would be.
-    let mut machine = Machine { second_cache: false, ..layer::machine(job) };
+    let mut machine = Machine { banks: false, ..layer::machine(job) };
     machine.constants.extend(symbols([("IN_CARTRIDGE", 1), ("STORY_BANK", STORY_BANK.into())]));
     let entry = |&(id, offset): &(u16, usize)| {
         (id, (0x8000 + offset % BANK_SIZE).to_string(), offset / BANK_SIZE)

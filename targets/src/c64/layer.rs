@@ -102,6 +102,7 @@ pub(super) fn machine(job: &Job) -> Machine {
             address: matrix as u16 + u16::from(band_rows) * u16::from(COLUMNS),
             columns: COLUMNS,
             rows: ROWS - band_rows,
+            is_drawn: false,
             hidden_rows: HIDDEN_ROWS,
             glyphs: if own_font { font.glyphs } else { rom().codes },
             palette: Some(PALETTE),
@@ -109,7 +110,7 @@ pub(super) fn machine(job: &Job) -> Machine {
             paper: 2,
         },
         pictures: band_rows > 0,
-        second_cache: true,
+        banks: true,
         interpreter_number: 8,
     }
 }

@@ -13,7 +13,8 @@ use arcc_disk_images::cbm::DiskKind;
 use arcc_imgconv::Target;
 
 use self::simulator::{C64, Setup, Source};
-use crate::Argument::{Image, Words};
+use crate::Argument::{Image, SaveDisk, Words};
+use crate::parts::commodore::saves;
 use crate::{Emulator, Machine, Medium};
 
 pub const MACHINE: Machine = Machine {
@@ -25,6 +26,7 @@ pub const MACHINE: Machine = Machine {
             name: "d71",
             extension: "d71",
             description: "1571 disk, for a story of up to about 310 KB",
+            saves: &saves::D71,
             arguments: &[Words(&["-drive8type", "1571", "-autostart"]), Image],
             pack: |job| disk::pack(job, DiskKind::D71),
             ..D64
@@ -33,6 +35,7 @@ pub const MACHINE: Machine = Machine {
             name: "d81",
             extension: "d81",
             description: "1581 disk, for any story",
+            saves: &saves::D81,
             arguments: &[Words(&["-drive8type", "1581", "-autostart"]), Image],
             pack: |job| disk::pack(job, DiskKind::D81),
             ..D64
@@ -41,8 +44,9 @@ pub const MACHINE: Machine = Machine {
             name: "crt",
             extension: "crt",
             description: "EasyFlash cartridge, for any story",
-            is_paged: true,
-            arguments: &[Words(&["-cartcrt"]), Image],
+            page_time: Some(4),
+            saves: &saves::D64,
+            arguments: &[Words(&["-8"]), SaveDisk, Words(&["-cartcrt"]), Image],
             pack: cartridge::pack,
             power_on: |release| Ok(Box::new(C64::new(release, Source::Cartridge, Setup::USUAL)?)),
         },
@@ -50,8 +54,15 @@ pub const MACHINE: Machine = Machine {
             name: "prg",
             extension: "prg",
             description: "one program file, for a story that fits in RAM",
-            is_paged: false,
-            arguments: &[Words(&["-autostart"]), Image],
+            page_time: None,
+            saves: &saves::D64,
+            // By default VICE starts a program from a disk of its own, in place of ours.
+            arguments: &[
+                Words(&["-8"]),
+                SaveDisk,
+                Words(&["-autostartprgmode", "1", "-autostart"]),
+                Image,
+            ],
             pack: resident::program,
             power_on: |release| Ok(Box::new(C64::new(release, Source::Program, Setup::USUAL)?)),
         },
@@ -59,8 +70,9 @@ pub const MACHINE: Machine = Machine {
             name: "tap",
             extension: "tap",
             description: "tape with a turbo loader, for a story that fits in RAM",
-            is_paged: false,
-            arguments: &[Words(&["-autostart"]), Image],
+            page_time: None,
+            saves: &saves::D64,
+            arguments: &[Words(&["-8"]), SaveDisk, Words(&["-autostart"]), Image],
             pack: resident::tape,
             power_on: |release| Ok(Box::new(C64::new(release, Source::Tape, Setup::USUAL)?)),
         },
@@ -77,7 +89,8 @@ const D64: Medium = Medium {
     name: "d64",
     extension: "d64",
     description: "1541 disk, for up to about 150 KB of story, or 190 KB on two",
-    is_paged: true,
+    page_time: Some(200),
+    saves: &saves::D64,
     arguments: &[Words(&["-autostart"]), Image],
     pack: |job| disk::pack(job, DiskKind::D64),
     power_on: |release| Ok(Box::new(C64::new(release, Source::Disk, Setup::USUAL)?)),

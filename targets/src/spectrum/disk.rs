@@ -4,6 +4,7 @@
 use arcc_assembler::{Source, symbols};
 use arcc_disk_images::cpm::{Disk, Format, SECTOR_SIZE, TRACK_SECTORS};
 use arcc_interp_z80::{Interpreter, PAGE};
+use arcc_story_analysis::save;
 
 use super::{art, layer};
 use crate::parts::font::narrow;
@@ -28,7 +29,7 @@ fn pack_as(job: &Job, format: Format) -> Result<Packed, Error> {
         place: "a 720K +3 disk".into(),
         needed,
         available: capacity,
-        advice: "fewer pictures would".into(),
+        advice: crate::error::OTHER_MACHINE.into(),
     };
     let mut machine = layer::machine(job);
     // The interpreter's tables grow with the game, so one far too large is refused first.
@@ -49,6 +50,8 @@ fn pack_as(job: &Job, format: Format) -> Result<Packed, Error> {
     let skipped = upd765::first_volume_sector(job);
     let volume_sector = first_sector(format) + program.len().next_multiple_of(block) / SECTOR_SIZE;
     interpreter.fill("volume_sector", &(volume_sector.wrapping_sub(skipped) as u16).to_le_bytes());
+    let stamp = stamp(&interpreter);
+    interpreter.fill("disk_stamp", &stamp);
     for segment in &interpreter.segments {
         let start = usize::from(segment.address) - address;
         program[start..][..segment.bytes.len()].copy_from_slice(&segment.bytes);
@@ -59,17 +62,16 @@ fn pack_as(job: &Job, format: Format) -> Result<Packed, Error> {
     if needed > capacity {
         return Err(too_large(needed));
     }
-    disk.set_boot_sector(&boot_sector(&interpreter, format, address, program.len())?)?;
+    disk.set_boot_sector(&boot_sector(&interpreter, format, address, program.len(), stamp)?)?;
     disk.add_file("GAME.BIN", &program)?;
     disk.add_file("GAME.DAT", volume)?;
 
     let files = [("interpreter", sizes[0]), ("game", sizes[1])];
     let drive = if format == Format::DoubleSided { " with a 720K drive as A:" } else { "" };
-    let saves = match (capacity - needed) / upd765::save_size(job).next_multiple_of(block) {
-        0 => "Saved games need a second disk.".into(),
-        1 => "The disk has room for one save, and replacing it needs a second disk.".into(),
-        saves => format!("The disk has room for {saves} saves."),
-    };
+    let saves = crate::saves::room_note(
+        (capacity - needed) / block,
+        save::usual(&job.analysis.header).div_ceil(block),
+    );
     Ok(Packed {
         core: z80::core(job, &interpreter, narrow::has_glyph),
         images: vec![Image::first(disk.to_dsk())],
@@ -79,6 +81,14 @@ fn pack_as(job: &Job, format: Format) -> Result<Packed, Error> {
             notes: vec![saves],
         },
     })
+}
+
+/// Tells the game's disk from any other.
+fn stamp(interpreter: &Interpreter) -> [u8; 4] {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(&interpreter.volume);
+    interpreter.segments.iter().for_each(|segment| hasher.update(&segment.bytes));
+    hasher.finalize().to_le_bytes()
 }
 
 fn first_sector(format: Format) -> usize {
@@ -91,6 +101,7 @@ fn boot_sector(
     format: Format,
     address: usize,
     length: usize,
+    stamp: [u8; 4],
 ) -> Result<Vec<u8>, Error> {
     let constants = symbols([
         ("DOUBLE_SIDED", format.sides() - 1),
@@ -99,10 +110,8 @@ fn boot_sector(
         ("PROGRAM_SECTORS", length / SECTOR_SIZE),
         ("ENTRY", interpreter.symbol("machine_start")),
     ]);
-    // The sector's last four bytes tell the game's disk from any other.
-    let [low, high] = ["BUILD_ID_LOW", "BUILD_ID_HIGH"].map(|name| interpreter.symbol(name));
-    let stamp = Source::new("stamp", format!("@ds $10000 - 4 - @here\n@dw {low}, {high}\n"));
-    let sources = [asm!("spectrum/asm/disk_boot.z80"), asm!("parts/upd765/asm/fdc.z80"), stamp];
+    let padding = Source::new("padding", "@ds $10000 - 4 - @here\n");
+    let sources = [asm!("spectrum/asm/disk_boot.z80"), asm!("parts/upd765/asm/fdc.z80"), padding];
     let code = layer::assemble(&sources, &constants, "boot", BOOT_CODE)?;
-    Ok([&format.specification()[..], &[0; 6], &code].concat())
+    Ok([&format.specification()[..], &[0; 6], &code, &stamp].concat())
 }

@@ -37,6 +37,7 @@ pub(super) fn machine(job: &Job) -> Machine {
             asm!("spectrum/asm/keyboard.z80"),
             asm!("spectrum/asm/picture.z80"),
             asm!("parts/z80/asm/dialogue.z80"),
+            asm!("parts/save_texts.asm"),
         ],
         constants: symbols([
             ("BAND_ROWS", job.band_rows.into()),

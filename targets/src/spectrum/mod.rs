@@ -3,6 +3,7 @@
 mod art;
 mod disk;
 mod layer;
+mod saves;
 pub mod simulator;
 mod tape;
 #[cfg(test)]
@@ -14,6 +15,7 @@ use arcc_imgconv::Target;
 use self::simulator::{Model, Spectrum};
 use crate::Argument::{Image, Words};
 use crate::computer::bad_image;
+use crate::parts::upd765;
 use crate::{Emulator, Machine, Medium};
 
 pub const MACHINE: Machine = Machine {
@@ -25,6 +27,7 @@ pub const MACHINE: Machine = Machine {
             name: "tzx",
             extension: "tzx",
             description: "the same tape, with its title",
+            saves: &saves::TZX,
             pack: |job| tape::pack(job, Tape::to_tzx),
             power_on: |release| {
                 let tape = Tape::read_tzx(release.first_image()).map_err(bad_image)?;
@@ -36,7 +39,8 @@ pub const MACHINE: Machine = Machine {
             name: "dsk",
             extension: "dsk",
             description: "+3 disk: 180K, or 720K for a 3.5-inch drive when that is too small",
-            is_paged: true,
+            page_time: Some(150),
+            saves: &upd765::saves::DSK,
             arguments: &[Words(&["--machine", "plus3", "--auto-load"]), Image],
             pack: disk::pack,
             power_on: |release| Ok(Box::new(Spectrum::with_disk(release)?)),
@@ -53,8 +57,9 @@ pub const MACHINE: Machine = Machine {
 const TAP: Medium = Medium {
     name: "tap",
     extension: "tap",
-    description: "tape: for the 48K up to about 24 KB, else for the 128K up to about 90 KB",
-    is_paged: false,
+    description: "tape: for the 48K up to about 22 KB, else for the 128K up to about 90 KB",
+    page_time: None,
+    saves: &saves::TAP,
     arguments: &[Words(&["--machine", "128", "--auto-load"]), Image],
     pack: |job| tape::pack(job, |tape, _| tape.to_tap()),
     power_on: |release| {

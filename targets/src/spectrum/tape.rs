@@ -5,15 +5,14 @@ use arcc_disk_images::zx_basic::Loader;
 use arcc_disk_images::zx_tap::{Block, Tape, tape_name};
 use arcc_interp_z80::{Interpreter, PAGE};
 
-use super::art;
 use super::layer::{self, BANK_PAGES, STORE_BANKS};
+use super::{art, saves};
 use crate::parts::font::narrow;
 use crate::parts::z80;
 use crate::pipeline::{Job, Packed};
 use crate::{Error, Image, Report};
 
 const BANK_WINDOW: usize = 0xc000;
-const CODE_HEADER: u8 = 3;
 /// Flags from $80 up get the short pilot tone of a data block.
 const FIRST_FLAG: u8 = 0x81;
 
@@ -63,9 +62,9 @@ pub(super) fn pack(job: &Job, encode: Encode) -> Result<Packed, Error> {
 
 fn fit(job: &Job, has_banks: bool) -> Result<Interpreter, Error> {
     let mut machine = layer::machine(job);
-    let name = [&[CODE_HEADER][..], &tape_name(job.request.title)].concat();
     machine.slow.extend([asm!("spectrum/asm/tape.z80"), asm!("spectrum/asm/tape_saves.z80")]);
-    machine.slow.push(Source::bytes("save_name", &name));
+    machine.slow.push(asm!("parts/z80/asm/tape_saves.z80"));
+    machine.slow.push(Source::bytes("save_header", &saves::header(job.request.title).data));
     if has_banks {
         layer::add_banks(&mut machine);
         machine.slow.push(asm!("spectrum/asm/store_128k.z80"));

@@ -1,17 +1,50 @@
-//! The compiler's cases, from source to a finished image.
+//! The compiler's cases and random programs, beside the reference interpreter.
 
-use arcc_targets::{MACHINES, Request};
-use arcc_test_support::differential::SEED;
+use arcc_test_support::differential;
 use arcc_test_support::examples::Example;
+use arcc_test_support::programs::program;
+
+use super::*;
+
+fn play_cases(step: usize) {
+    for case in Example::cases(step) {
+        // A walk that saves gives a name, which a tape does not ask for.
+        for target in usual_targets().filter(|target| !target.medium.saves.is_tape) {
+            let release =
+                target.build_from(&Request { info: case.info.as_ref(), ..request(&case.story) });
+            case.check(&mut *release.power_on().unwrap(), (release.columns, release.rows));
+        }
+    }
+}
 
 #[test]
-fn walks_give_the_reference_text() {
-    for case in Example::cases(8).filter(|case| !case.saves()) {
-        let request = Request::new(&case.story, "Case");
-        let request = Request { info: case.info.as_ref(), seed: Some(SEED), ..request };
-        for machine in MACHINES {
-            let release = machine.build(&request, machine.usual_medium()).unwrap();
-            case.check(&mut *release.power_on().unwrap(), (release.columns, release.rows));
+fn some_walks_give_the_reference_text() {
+    play_cases(12);
+}
+
+#[test]
+#[ignore = "slow: builds and starts every case on every machine"]
+fn every_walk_gives_the_reference_text() {
+    play_cases(1);
+}
+
+#[test]
+fn random_programs_give_the_reference_text_in_every_version() {
+    for (seed, version) in (0..).zip([3, 4, 5, 8]) {
+        let story = program(version, seed);
+        for target in usual_targets() {
+            let release =
+                target.build_from(&Request { force_paging: seed % 2 == 0, ..request(&story) });
+            let (mut computer, size) =
+                (release.power_on().unwrap(), (release.columns, release.rows));
+            differential::play_sized(
+                &story,
+                &mut *computer,
+                size,
+                &["abc", "a", "abcdef"],
+                |_, _| (),
+            )
+            .unwrap();
         }
     }
 }

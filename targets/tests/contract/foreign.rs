@@ -1,6 +1,6 @@
 //! Story files that are damaged, or ask for more than a machine has.
 
-use arcc_targets::{MACHINES, Machine, Request};
+use arcc_targets::{Machine, Request};
 use arcc_test_support::assert_shows;
 use arcc_zmachine::header::at;
 
@@ -27,7 +27,7 @@ fn every_machine_names_the_damage() {
         (changed(at::DICTIONARY), "its dictionary is at"),
         (changed(0x290), "does not match its own checksum"),
     ];
-    for machine in MACHINES {
+    for machine in crate::machines() {
         assert!(!outcome(machine, &whole).contains("damaged"));
         for (story, fragment) in &cases {
             assert_shows(&outcome(machine, story), fragment);
@@ -38,7 +38,7 @@ fn every_machine_names_the_damage() {
 #[test]
 fn every_machine_names_the_characters_that_it_cannot_show() {
     let story = assemble(5, "print_unicode 945; print_unicode 228");
-    for machine in MACHINES {
+    for machine in crate::machines() {
         assert_shows(&outcome(machine, &story), "The font lacks α;");
     }
 }

@@ -5,6 +5,7 @@ mod explore;
 mod map;
 mod new;
 mod run;
+mod saves;
 mod test;
 
 use std::fs;

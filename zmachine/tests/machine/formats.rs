@@ -107,3 +107,10 @@ Routine 00358, 0 locals
 ";
     assert_eq!(listing::disassembly(&story(5, source)), expected);
 }
+
+#[test]
+fn a_blorb_of_more_than_256_megabytes_is_refused() {
+    let mut file = vec![0; (256 << 20) + 1];
+    file[..12].copy_from_slice(b"FORM\x0f\xff\xff\xf9IFRS");
+    assert!(arcc_zmachine::Story::load(&file).unwrap_err().to_string().contains("256 MB"));
+}

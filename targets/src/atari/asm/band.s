@@ -70,6 +70,7 @@ picture_draw:
 .done:
     rts
 
+; Makes every colour of the band black. Keeps Y.
 band_clear:
     lda #0
     ldx #4*BAND_ROWS-1

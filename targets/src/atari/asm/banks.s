@@ -1,69 +1,52 @@
-; A 130XE's four extra banks as the second-level cache. They hold the 256 pages that follow the
-; story's resident ones.
+; A 130XE's four extra banks, of 64 pages each.
 
 @defn BANK_WINDOW, $4000
 ; PORTB for bank 0, seen by the CPU and not by ANTIC. Bits 2 and 3 choose the bank.
 @defn FIRST_BANK, $e2
 
-cache_store:
-    jsr bank_locate
-    bcs .done
-    sta .from+2
-    stx .to+2
-    sty .bank+1
-    ldx #0
-.from:
-    lda $ff00,x
-.bank:
-    ldy #0
-    sty PORTB
-.to:
-    sta $ff00,x
-    ldy #ALL_RAM
-    sty PORTB
-    inx
-    bne .from
-.done:
-    rts
+bank_write:
+    jsr bank_find
+    sta bank_copy.from+2
+    stx bank_copy.to+2
+    sty bank_copy.to_bank+1
+    lda #ALL_RAM
+    sta bank_copy.from_bank+1
+    bne bank_copy
 
-cache_load:
-    jsr bank_locate
-    sta .to+2
-    stx .from+2
-    sty .bank+1
+bank_read:
+    jsr bank_find
+    sta bank_copy.to+2
+    stx bank_copy.from+2
+    sty bank_copy.from_bank+1
+    lda #ALL_RAM
+    sta bank_copy.to_bank+1
+; Copies a page. Either may lie in the window, so the bank is switched for each byte.
+bank_copy:
     ldx #0
-.bank:
+.from_bank:
     ldy #0
     sty PORTB
 .from:
     lda $ff00,x
-    ldy #ALL_RAM
+.to_bank:
+    ldy #0
     sty PORTB
 .to:
     sta $ff00,x
     inx
-    bne .bank
+    bne .from_bank
+    lda #ALL_RAM
+    sta PORTB
     rts
 
-; Out: X, the page in the window and Y, the value of PORTB for `story_page`; C set if it has no
-; place. Keeps A.
-bank_locate:
+; Out: X, the page in the window, and Y, the value of PORTB, for `bank_page`. Keeps A.
+bank_find:
     pha
-    sec
-    lda story_page
-    sbc #RESIDENT_PAGES
-    tay
-    lda story_page+1
-    sbc #0
-.missing:
-    ora #0
-    cmp #1
-    bcs .done
-    tya
+    lda bank_page
     and #$3f
     ora #>BANK_WINDOW
     tax
-    tya
+    lda bank_page
     lsr a
     lsr a
     lsr a
@@ -71,13 +54,11 @@ bank_locate:
     and #$0c
     ora #FIRST_BANK
     tay
-    clc
-.done:
     pla
     rts
 
 ; An 800XL ignores the bank bits, so there a write to a bank shows in main memory.
-banks_start:
+bank_start:
     ldx BANK_WINDOW
     lda #FIRST_BANK
     sta PORTB
@@ -85,11 +66,14 @@ banks_start:
     stx BANK_WINDOW
     lda #ALL_RAM
     sta PORTB
+    lda #0
     cpx BANK_WINDOW
-    bne .done
+    bne .found
     dec BANK_WINDOW
-    inc bank_locate.missing+1
-.done:
+    tax
+    rts
+.found:
+    ldx #1
     rts
     @assert @here <= BANK_WINDOW
 

@@ -20,10 +20,13 @@
 @var slot_count, 1
 @var slot, 1
 
-; Out: C set and Y, the status, if the drive fails.
+; Reads the newer copy; a disk that has none gets no slots. Out: C set and Y, the status, if the
+; drive fails.
 directory_read:
     lda #$ff
     sta directory_copy
+    lda #0
+    sta directory+SLOT_COUNT
     jsr drive_measure
     bcs .done
     lda #DIRECTORY_SECTOR

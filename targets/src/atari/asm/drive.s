@@ -18,11 +18,21 @@ drive_measure:
     lda #STAMP_SECTOR
     ldx #0
     jsr sector_read_at
-    bcs sector_transfer.done
+    bcs .done
     lda #4
     sta sector_length
+@if PICTURES
+    ; This reply follows the drive's first word at once, and Atari's OS misses it if the band's
+    ; interrupt holds it up between the two.
+    lda #$40
+    sta NMIEN
+@endif
     lda #'S'
     jsr sector_receive
+@if PICTURES
+    lda #$c0
+    sta NMIEN
+@endif
     lda SECTOR
     and #DOUBLE_DENSITY_BIT
     beq .single
@@ -30,6 +40,7 @@ drive_measure:
 .single:
     eor #$80
     sta sector_length
+.done:
     rts
 
 ; In: A (low) and X (high), the sector. Out: as for `drive_measure`.
@@ -39,6 +50,7 @@ sector_read_at:
 ; Reads `sector_number`, and steps it on if that works.
 sector_read:
     lda #'R'
+; Reads, where `sector_transfer` goes either way.
 sector_receive:
     ldx #TO_COMPUTER
     bne sector_transfer
@@ -104,6 +116,7 @@ sector_get:
     dec sector_index
     rts
 
+; Marks the sector in the buffer as used up. Keeps A and Y.
 sector_rewind:
     ldx sector_length
     dex

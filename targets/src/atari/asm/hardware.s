@@ -6,6 +6,7 @@
 @defn POKMSK, $10
 @defn KEYDEF, $79
 @defn VDSLST, $0200
+@defn VKEYBD, $0208
 @defn SRTIMR, $022b
 @defn SDMCTL, $022f
 @defn SDLSTL, $0230

@@ -6,6 +6,7 @@
 @defn REPEAT_DELAY, 30
 @defn REPEAT_RATE, 4
 @defn DEBOUNCE_FRAMES, 2
+@defn QUEUED_KEYS, 12
 @defn NO_KEY_HELD, 4
 
 nmi:
@@ -54,6 +55,7 @@ nmi:
 ; Only the keyboard is enabled. A key that bounces comes again before KEYDEL has run out.
 irq:
     pha
+    jsr key_put_by
     lda #0
     sta IRQEN
     lda POKMSK
@@ -74,5 +76,35 @@ irq:
     sta SRTIMR
     pla
     rti
+
+; The OS comes here for a key while it serves the drive, with A on the stack.
+key_during_io:
+    jsr key_put_by
+.handler:
+    jmp $ffff
+
+; Moves the key in CH to the queue, so that the next does not replace it. Keeps X and Y.
+key_put_by:
+    txa
+    pha
+    lda CH
+    ldx key_count
+    cmp #$ff
+    beq .done
+    cpx #QUEUED_KEYS
+    bcs .done
+    sta key_queue,x
+    inc key_count
+    lda #$ff
+    sta CH
+.done:
+    pla
+    tax
+    rts
+
+key_count:
+    @db 0
+key_queue:
+    @ds QUEUED_KEYS
     @assert @here <= $4000
 

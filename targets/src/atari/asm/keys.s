@@ -2,6 +2,7 @@
 
 @defn KEY_CODES, 192
 
+; Readies the keyboard, once, before the first `key_poll`.
 keys_start:
     ldy #KEY_CODES
 .copy:
@@ -11,15 +12,42 @@ keys_start:
     tya
     bne .copy
     sta KEYDEL
+    ldx #1
+.vector:
+    lda VKEYBD,x
+    sta key_during_io.handler+1,x
+    lda .ours,x
+    sta VKEYBD,x
+    dex
+    bpl .vector
+    rts
+.ours:
+    @dw key_during_io
+
+machine_busy:
+    ldx CH
+    inx
+    txa
+    ora key_count
+    cmp #1
     rts
 
 ; Out: A, a key as ZSCII or 0, with the zero flag to match.
 key_poll:
-    ldx CH
-    cpx #$ff
-    beq .none
-    lda #$ff
-    sta CH
+    jsr machine_busy
+    bcc .none
+    sei
+    jsr key_put_by
+    ldx key_queue
+    ldy #0
+.close_up:
+    lda key_queue+1,y
+    sta key_queue,y
+    iny
+    cpy #QUEUED_KEYS-1
+    bne .close_up
+    dec key_count
+    cli
     cpx #KEY_CODES
     bcs .none
     lda KEY_TABLE,x

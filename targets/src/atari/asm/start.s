@@ -19,7 +19,6 @@ machine_start:
     jsr screen_start
     lda #ALL_RAM
     sta PORTB
-    jsr banks_start
     lda #<nmi
     sta $fffa
     lda #>nmi

@@ -39,6 +39,7 @@ story_disk_select:
     sta sector_length
     rts
 
+; Asks for the story disk until it is in the drive.
 story_disk_ask:
     lda #0
     sta story_disk_known
@@ -143,6 +144,7 @@ picture_rewind:
     jsr story_disk_seek
     jmp sector_rewind
 
+; Out: A, the next packed byte from the disk.
 unpack_get:
     jsr sector_get
     bcc .done

@@ -77,6 +77,10 @@ impl Board {
         }
     }
 
+    pub fn has_display_interrupts(&self) -> bool {
+        self.enabled & DISPLAY_INTERRUPT != 0
+    }
+
     pub fn os_is_in(&self) -> bool {
         self.port & 1 != 0
     }

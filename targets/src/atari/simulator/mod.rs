@@ -170,12 +170,15 @@ impl Atari {
 
     /// At 19,200 baud, with the command frame and the pauses, and no time for the head to move.
     fn sio(&mut self) -> u8 {
+        let is_interrupted = self.cpu.memory.has_display_interrupts();
         let ram = &mut self.cpu.memory.ram;
         let word = |at: usize| usize::from(u16::from_le_bytes([ram[DCB + at], ram[DCB + at + 1]]));
         let (buffer, length, sector) = (word(4), word(8), word(10));
         let (unit, command) = (usize::from(ram[DCB + 1]), ram[DCB + 2]);
         let drive = unit.checked_sub(1).and_then(|index| self.drives.get_mut(index));
         let status = match (drive, ram[..0xC000].get_mut(buffer..buffer + length)) {
+            // Atari's OS often misses so quick a reply between a band's interrupts.
+            _ if command == b'S' && is_interrupted => drive::TIMED_OUT,
             (Some(drive), Some(buffer)) => drive.command(command, sector, buffer),
             _ => drive::TIMED_OUT,
         };

@@ -16,10 +16,11 @@ use super::*;
 use arcc_test_support::Rehearsal;
 use arcc_test_support::examples::{Example, SALTMARSH};
 
-const OPTIONS: &str = "-config a8.cfg -no-autosave-config -xl-rev altirra -nosound -no-video-accel";
+const OPTIONS: &str = "-config a8.cfg -no-autosave-config -nosound -no-video-accel";
+const ALTIRRA_OS: &str = "-xl-rev altirra";
 
 /// `shell` runs in the rig, with `$ATARI` set to start the release.
-fn spawn(built: &Built, setup: Setup, rig: &Rig, shell: &str) -> Child {
+fn spawn(built: &Built, setup: Setup, os: &str, rig: &Rig, shell: &str) -> Child {
     // BASIC is left on, as it is for a player who does not hold Option.
     let (option, file) = match built.medium {
         "xex" => ("-basic -run", "game.xex"),
@@ -31,7 +32,7 @@ fn spawn(built: &Built, setup: Setup, rig: &Rig, shell: &str) -> Child {
     let model = if setup.banks { "-xe -ntsc" } else { "-xl -pal" };
     rig.command("sh")
         .args(["-c", shell])
-        .env("ATARI", format!("atari800 {model} {OPTIONS} {option} {file}"))
+        .env("ATARI", format!("atari800 {model} {os} {OPTIONS} {option} {file}"))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
@@ -61,9 +62,14 @@ fn open_monitor(process: &str) {
     );
 }
 
-/// Gives the rig, in which the emulator has written to its disk.
 #[track_caller]
 fn assert_agrees(built: &Built, setup: Setup, rehearsal: &mut Rehearsal<Atari>) -> Rig {
+    assert_agrees_under(ALTIRRA_OS, built, setup, rehearsal)
+}
+
+/// Gives the rig, in which the emulator has written to its disk.
+#[track_caller]
+fn assert_agrees_under(os: &str, built: &Built, setup: Setup, rehearsal: &mut Rehearsal<Atari>) -> Rig {
     let symbols = &built.release.symbols;
     let mut script = format!("BPC {:X}\nCONT\nWRITE 0 FFFF first\n", symbols["key_poll"]);
     for (index, key) in rehearsal.keys.clone().chars().enumerate() {
@@ -77,7 +83,7 @@ fn assert_agrees(built: &Built, setup: Setup, rehearsal: &mut Rehearsal<Atari>) 
 
     let rig = Rig::default();
     let shell = "echo $$; export SDL_VIDEODRIVER=dummy; exec $ATARI -turbo -nopatchall >log";
-    let mut child = spawn(built, setup, &rig, shell);
+    let mut child = spawn(built, setup, os, &rig, shell);
     open_monitor(&BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap());
     child.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
     assert!(child.wait().unwrap().success(), "{} on {setup:?}", built.medium);
@@ -142,6 +148,24 @@ fn a_paged_game_saves_overwrites_powers_off_and_restores() {
     }
 }
 
+#[test]
+#[ignore = "needs atari800, and the XL's OS at ATARI_XL_ROM"]
+fn saves_work_under_the_makers_firmware_while_a_picture_shows() {
+    let os = format!("-xl-rev custom -xlxe_rom {}", std::env::var("ATARI_XL_ROM").unwrap());
+    for (mode, medium, setup) in [(Mode::Nine, "atr-sd", XL), (Mode::Twelve, "atr-dd", XE)] {
+        let built = build_illustrated(mode, medium);
+        let mut rehearsal = Rehearsal::of(built.start(setup));
+        play(&mut rehearsal, &[("p 1", ""), ("s", ""), ("one", "Result 1.")]);
+        for _ in 0..8 {
+            play(&mut rehearsal, &[("c", ""), ("s", ""), ("one", "Replace it"), ("y", "Result 1.")]);
+            play(&mut rehearsal, &[("c", ""), ("r", ""), ("one", "Result 2.")]);
+        }
+        // The count is right only if every save and every restore was.
+        play(&mut rehearsal, &[("n", "Count 8.")]);
+        assert_agrees_under(&os, &built, setup, &mut rehearsal);
+    }
+}
+
 /// The colours of the band in a screenshot, which has our 200 lines in its middle.
 fn band_in(screenshot: &Path, mode: Mode) -> Option<Vec<u8>> {
     let mut reader =
@@ -165,7 +189,7 @@ fn the_band_in_a_screenshot_has_the_pictures_colours() {
         kill -9 $!'";
     for (mode, setup) in [(Mode::Nine, XL), (Mode::Twelve, XE)] {
         let rig = Rig::default();
-        let mut child = spawn(&build_illustrated(mode, "atr"), setup, &rig, shell);
+        let mut child = spawn(&build_illustrated(mode, "atr"), setup, ALTIRRA_OS, &rig, shell);
         let mut shots = BufReader::new(child.stdout.take().unwrap()).lines();
         for id in [300, 1, 0] {
             // Keys are lost until the game has loaded, so the command is repeated.

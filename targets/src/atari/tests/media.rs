@@ -5,34 +5,7 @@ use std::io::Write;
 use goldenfile::Mint;
 
 use super::*;
-use arcc_test_support::programs::program;
 use arcc_test_support::zcode::assemble;
-
-#[test]
-fn every_medium_starts_undoes_restarts_and_quits() {
-    for medium in MEDIA {
-        let built = build(Probe::default(), medium);
-        for mut atari in [XL, XE].map(|setup| built.start(setup)) {
-            play(&mut atari, &[("c", "Count 1."), ("k", "Result 1."), ("c", "Count 2.")]);
-            play(&mut atari, &[("u", "Result 2."), ("n", "Count 1."), ("t 15", "Passage 15.")]);
-            play(
-                &mut atari,
-                &[("f 1", ""), ("x", "Probe ready."), ("n", "Count 0."), ("v", "Sum 0.")],
-            );
-            assert!(atari.type_line("q").unwrap().ended);
-        }
-    }
-}
-
-#[test]
-fn random_programs_give_the_reference_text_in_every_version() {
-    for (seed, version) in (0..).zip([3, 4, 5, 8]) {
-        let story = program(version, seed);
-        let request = Request { force_paging: seed % 2 == 0, ..request(&story) };
-        let mut atari = try_build(&request, "atr").unwrap().power_on(XE);
-        differential::play(&story, &mut atari, &["abc", "a", "abcdef"], |_, _| ()).unwrap();
-    }
-}
 
 #[test]
 fn accents_and_every_key_show_as_typed() {
@@ -75,10 +48,10 @@ fn a_story_disk_is_asked_for_once_and_does_not_start_alone() {
 #[test]
 fn a_story_that_does_not_fit_is_told_what_would() {
     for (kilobytes, medium, advice) in [
-        (60, "xex", "a disk would hold it"),
+        (60, "xex", "try a disk"),
         (60, "cas", "does not fit in RAM"),
         (100, "atr-sd", "--media atr chooses a density that holds it"),
-        (200, "atr", "no Atari disk holds it"),
+        (200, "atr", "try another machine"),
     ] {
         let error = try_build(&request(&Probe::of(kilobytes).story()), medium).err().unwrap();
         assert_shows(&error.to_string(), advice);

@@ -4,7 +4,7 @@ mod pictures;
 mod saves;
 
 use crate::atari::simulator::{Atari, Drive, Setup, Source, Video};
-use crate::{Computer, Error, Pictures, Release, Request, WriteFaults};
+use crate::{Computer, Error, Pictures, Release, Request};
 use arcc_disk_images::atr::{Density, Disk};
 use arcc_imgconv::{Mode, Slot, Target};
 use arcc_simulators::Simulator;

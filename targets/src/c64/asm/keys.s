@@ -5,6 +5,7 @@
 
 @var keys_down, 1
 
+; Readies the keyboard, once, before the first `key_poll`.
 keys_start:
     ; Commodore and Shift together would switch to the font of capitals.
     lda #$80
@@ -75,4 +76,13 @@ key_poll:
     @db $0d, $8d, $14, $03, $5f, $a0, $91, $11, $9d, $1d, $85, $89, $86, $8a, $87, $8b, $88, $8c
 .zscii:
     @db 13, 13, 8, 27, 95, 32, 129, 130, 131, 132, 133, 134, 135, 136, 137, 138, 139, 140
+
+; A picture that is still on its way comes before any page that may be needed.
+machine_busy:
+    lda $c6
+@if LATE_PICTURES
+    ora picture_state
+@endif
+    cmp #1
+    rts
 

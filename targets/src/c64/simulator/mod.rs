@@ -166,6 +166,10 @@ impl C64 {
         std::mem::take(&mut self.cpu.memory.vic.band_heights)
     }
 
+    pub fn reu_ram(&self) -> &[u8] {
+        self.cpu.memory.reu.as_ref().map_or(&[], |reu| &reu.ram)
+    }
+
     pub fn hold_restore_key(&mut self, held: bool) {
         self.cpu.memory.restore_key = held;
     }

@@ -10,23 +10,6 @@ fn block_reads(c64: &mut C64) -> usize {
 }
 
 #[test]
-fn every_medium_starts_undoes_restarts_and_quits() {
-    for (medium, video) in MEDIA.into_iter().zip([Video::Pal, Video::Ntsc].into_iter().cycle()) {
-        let mut c64 = build(Probe::default(), medium).start_with(Setup { video, ..Setup::USUAL });
-        play(
-            &mut c64,
-            &[("c", "Count 1."), ("k", "Result 1."), ("c", "Count 2."), ("u", "Result 2.")],
-        );
-        play(
-            &mut c64,
-            &[("n", "Count 1."), ("t 15", "Passage 15."), ("f 1", ""), ("x", "Probe ready.")],
-        );
-        play(&mut c64, &[("n", "Count 0."), ("v", "Sum 0.")]);
-        assert!(c64.type_line("q").unwrap().ended);
-    }
-}
-
-#[test]
 fn a_story_that_fits_in_ram_is_only_files() {
     for medium in ["d64", "d71", "d81"] {
         let disk = build_illustrated(Mode::Nine, medium).disk(0);
@@ -61,7 +44,7 @@ fn a_story_too_large_for_one_d64_asks_once_for_the_second() {
 #[test]
 fn a_story_that_does_not_fit_is_told_what_would() {
     let cases = [
-        (60, "prg", "a disk would hold it"),
+        (60, "prg", "try a disk"),
         (60, "tap", "does not fit in RAM"),
         (230, "d64", "a .d71, .d81 or .crt would hold it"),
         (340, "d71", "a .d81 or .crt would hold it"),
@@ -156,12 +139,24 @@ fn with_a_ram_expansion_no_page_is_read_twice() {
     for (reu_kilobytes, fast_loader, rereads) in
         [(None, true, 20), (Some(128), false, 3), (Some(512), false, 0)]
     {
-        let mut c64 = built.start_with(Setup { reu_kilobytes, fast_loader, ..Setup::USUAL });
+        let setup = Setup { reu_kilobytes, fast_loader, ..Setup::USUAL };
+        let mut c64 =
+            if fast_loader { built.start_with(setup) } else { built.start_with_reu(setup, "y") };
         read_passages(&mut c64, probe, 30);
         (40..70).for_each(|passage| play(&mut c64, &[(&format!("t {passage}"), "Passage")]));
         block_reads(&mut c64);
         read_passages(&mut c64, probe, 30);
         assert_eq!(block_reads(&mut c64), rereads, "{reu_kilobytes:?}");
+    }
+}
+
+#[test]
+fn a_ram_expansion_is_left_alone_but_on_a_yes() {
+    let setup = Setup { reu_kilobytes: Some(128), ..Setup::USUAL };
+    for (answer, is_kept) in [("n", true), ("", true), ("y", false)] {
+        let mut c64 = build_paged(Probe::of(20), "d64").start_with_reu(setup, answer);
+        read_passages(&mut c64, Probe::of(20), 3);
+        assert_eq!(c64.reu_ram().iter().all(|&byte| byte == c64.reu_ram()[999]), is_kept);
     }
 }
 

@@ -77,6 +77,13 @@ impl Built {
         c64
     }
 
+    fn start_with_reu(&self, setup: Setup, answer: &str) -> C64 {
+        let mut c64 = self.power_on(setup);
+        assert_shows(&c64.start().unwrap().text, "Use the RAM expansion?");
+        play(&mut c64, &[(answer, "Probe ready.")]);
+        c64
+    }
+
     fn start(&self) -> C64 {
         self.start_with(Setup::USUAL)
     }

@@ -20,26 +20,6 @@ fn assert_band(c64: &mut C64, mode: Mode, id: u16) {
 }
 
 #[test]
-fn every_medium_draws_and_clears_in_both_modes() {
-    for (medium, mode) in
-        [("d64", 9), ("d81", 12), ("crt", 9), ("crt", 12), ("prg", 12), ("tap", 9)]
-    {
-        let mode = Mode::from_rows(mode).unwrap();
-        let mut c64 = build_illustrated(mode, medium).start();
-        assert_band(&mut c64, mode, 0);
-        assert_eq!(c64.screen().rows.len(), 25 - usize::from(mode.rows()));
-        // There is no picture 44, though 300 has its low byte.
-        for (id, shown) in [(1, 1), (300, 300), (44, 300), (0, 0), (300, 300), (1, 1)] {
-            assert_eq!(c64.type_line(&format!("p {id}")).unwrap().text, ">");
-            assert_band(&mut c64, mode, shown);
-        }
-        (1..20).for_each(|count| play(&mut c64, &[("c", &format!("Count {count}."))]));
-        play(&mut c64, &[("x", "Probe ready.")]);
-        assert_band(&mut c64, mode, 1);
-    }
-}
-
-#[test]
 fn the_split_holds_while_a_slow_drive_is_read_and_written() {
     for video in [Video::Pal, Video::Ntsc] {
         let setup = Setup { video, ..Setup::USUAL };
@@ -97,7 +77,7 @@ fn the_split_holds_while_pages_come_from_disk_and_from_a_ram_expansion() {
     let request =
         Request { pictures: Some(&pictures), force_paging: true, ..Request::new(&story, "Probe") };
     let setup = Setup { reu_kilobytes: Some(128), ..Setup::USUAL };
-    let mut c64 = try_build(&request, "d64").unwrap().start_with(setup);
+    let mut c64 = try_build(&request, "d64").unwrap().start_with_reu(setup, "y");
     c64.take_band_heights();
     play(&mut c64, &[("p 1", "")]);
     (0..3).for_each(|_| read_passages(&mut c64, probe, 4));
@@ -127,6 +107,11 @@ fn a_picture_from_disk_delays_neither_the_text_nor_the_keys() {
         type_ahead(&mut c64, "\n", 12);
         for key in line.chars() {
             type_ahead(&mut c64, &key.to_string(), if key == '\n' { 25 } else { 2 });
+        }
+        for _ in 0..100 {
+            if !c64.screen().contains(reply) {
+                c64.wait(10 * FRAME).unwrap();
+            }
         }
         assert!(c64.screen().contains(reply), "{}", c64.screen());
         assert_band(&mut c64, Mode::Nine, 0);

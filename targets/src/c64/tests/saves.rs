@@ -1,4 +1,4 @@
-//! Saved games, and all that can go wrong with them.
+//! What saved games have to do with Commodore drives.
 
 use std::sync::LazyLock;
 
@@ -36,77 +36,36 @@ fn restored_count(disk: &Disk) -> String {
 }
 
 #[test]
-fn every_medium_saves_and_any_other_restores() {
-    for medium in MEDIA {
-        let disk = disk_in(&mut with_a_save(&build(Probe::default(), medium)));
-        assert_eq!(disk.validate(), Ok(vec![]));
-        assert_eq!(restored_count(&disk), "Count 1.");
-    }
-}
-
-#[test]
-fn a_save_is_replaced_only_on_a_yes() {
+fn a_save_that_a_power_cut_left_under_its_new_name_is_found() {
     let mut c64 = with_a_save(&CARTRIDGE);
-    for answer in ["n", ""] {
-        play(&mut c64, &[("s", "Drive 8: one"), ("ONE", "Replace it"), (answer, "Result 0.")]);
-    }
-    play(&mut c64, &[("s", ""), ("", "Result 0."), ("s", ""), ("two", "Result 1.")]);
-    assert_eq!(restored_count(&disk_in(&mut c64)), "Count 1.");
-    play(&mut c64, &[("s", "Drive 8: one two"), ("one", "Replace it"), ("Yes", "Result 1.")]);
-    assert_eq!(restored_count(&disk_in(&mut c64)), "Count 2.");
-}
-
-#[test]
-fn a_power_cut_at_any_step_leaves_the_old_save_or_the_new() {
-    let mut c64 = with_a_save(&CARTRIDGE);
-    dos(&mut c64).history.clear();
-    play(&mut c64, &[("s", ""), ("one", ""), ("y", "Result 1.")]);
-    let history = dos(&mut c64).history.clone();
-    assert_eq!(
-        history.iter().map(restored_count).collect::<Vec<_>>(),
-        ["Count 1.", "Count 2.", "Count 2."]
-    );
-
-    // The only copy is now under its temporary name, and a failed save must not take it.
-    dos(&mut c64).disk = Some(history[1].clone());
-    dos(&mut c64).faults.fails_after = Some(0);
-    play(&mut c64, &[("c", "Count 3."), ("s", ""), ("one", "write error. Result 0.")]);
-    assert_eq!(restored_count(&disk_in(&mut c64)), "Count 2.");
-}
-
-#[test]
-fn an_error_at_any_write_is_never_called_a_success() {
-    for (writes, count) in [(0, "Count 1."), (1, "Count 1."), (2, "Count 2.")] {
-        let mut c64 = with_a_save(&CARTRIDGE);
-        dos(&mut c64).faults.fails_after = Some(writes);
-        play(&mut c64, &[("s", ""), ("one", ""), ("y", "Drive 8: write error. Result 0.")]);
-        assert_eq!(restored_count(&disk_in(&mut c64)), count);
-    }
-}
-
-#[test]
-fn a_full_or_protected_disk_keeps_the_old_save_and_the_game_goes_on() {
-    let mut c64 = with_a_save(&CARTRIDGE);
-    dos(&mut c64).faults.protected = true;
-    play(&mut c64, &[("s", ""), ("one", ""), ("y", "write protect on. Result 0.")]);
-    dos(&mut c64).faults.protected = false;
     let disk = dos(&mut c64).disk.as_mut().unwrap();
-    let filler = vec![0; (disk.free_blocks() - 1) * 254];
-    disk.write_file(Name::from_text("filler"), FileKind::Program, &filler).unwrap();
-    play(&mut c64, &[("s", ""), ("one", ""), ("y", "disk full. Result 0."), ("c", "Count 3.")]);
-    assert_eq!(names(&disk_in(&mut c64)), ["S.ONE", "FILLER"]);
+    disk.rename(Name::from_text("s.one"), Name::from_text("n.one")).unwrap();
+    disk.begin_file(Name::from_text("s.two"), FileKind::Sequential).unwrap();
     assert_eq!(restored_count(&disk_in(&mut c64)), "Count 1.");
+    play(&mut c64, &[("s", "Drive 8: one Name"), ("two", "Result 1.")]);
+}
+
+#[test]
+fn the_disk_that_vice_makes_for_a_program_takes_no_save() {
+    let mut c64 = build(Probe::default(), "prg").start();
+    let disk = Disk::format(DiskKind::D64, Name::from_text("autostart"), *b"00");
+    dos(&mut c64).disk = Some(disk.clone());
+    play(
+        &mut c64,
+        &[("s", ""), ("one", "throws this disk away. Attach another, and save again. Result 0.")],
+    );
+    assert!(disk_in(&mut c64) == disk);
 }
 
 #[test]
 fn a_missing_disk_drive_or_save_gives_a_message() {
     let mut c64 = CARTRIDGE.start();
-    play(&mut c64, &[("r", ""), ("one", "file not found. Result 0.")]);
+    play(&mut c64, &[("r", ""), ("one", "no save of that name. Result 0.")]);
     dos(&mut c64).disk = None;
-    play(&mut c64, &[("s", "drive not ready"), ("one", "drive not ready. Result 0.")]);
+    play(&mut c64, &[("s", "no disk in the drive"), ("one", "no disk in the drive. Result 0.")]);
     let mut c64 = CARTRIDGE.start_with(Setup { drive: None, ..Setup::USUAL });
     for command in ["s", "r"] {
-        play(&mut c64, &[(command, "no disk drive answers"), ("one", "saves need one. Result 0.")]);
+        play(&mut c64, &[(command, "No disk drive answers"), ("one", "saves need one. Result 0.")]);
     }
     play(&mut c64, &[("c", "Count 1.")]);
 }
@@ -116,45 +75,7 @@ fn a_drive_that_hangs_within_a_save_times_out() {
     let mut c64 = with_a_save(&CARTRIDGE);
     play(&mut c64, &[("s", ""), ("one", "")]);
     c64.drive(8).unwrap().hangs_after = Some(300);
-    play(&mut c64, &[("y", "no disk drive answers"), ("n", "Count 2.")]);
-    assert_eq!(restored_count(&disk_in(&mut c64)), "Count 1.");
-}
-
-#[test]
-fn a_damaged_or_foreign_save_leaves_the_game_as_it_was() {
-    let save_of = |built: &Built| {
-        let disk = disk_in(&mut with_a_save(built));
-        disk.read_file(&disk.find(b"S.ONE").unwrap().unwrap()).unwrap()
-    };
-    let (good, foreign) =
-        (save_of(&CARTRIDGE), save_of(&build(Probe { release: 2, ..Probe::default() }, "crt")));
-    let mut flipped = good.clone();
-    flipped[400] ^= 4;
-    let cases = [
-        (&flipped[..], "damaged"),
-        (&good[..good.len() - 1], "damaged"),
-        (&good[..3], "damaged"),
-        (&foreign, "another story or release"),
-    ];
-    let mut c64 = CARTRIDGE.start();
-    play(&mut c64, &[("f 2", "")]);
-    for (file, message) in cases {
-        let mut disk = Disk::format(DiskKind::D64, Name::from_text("saves"), *b"00");
-        disk.write_file(Name::from_text("s.one"), FileKind::Sequential, file).unwrap();
-        dos(&mut c64).disk = Some(disk);
-        play(&mut c64, &[("r", ""), ("one", message), ("n", "Count 0."), ("v", "Sum 1024.")]);
-    }
-}
-
-#[test]
-fn a_name_is_never_a_command_or_a_pattern() {
-    let mut c64 = with_a_save(&CARTRIDGE);
-    for name in ["*", "@0:s.one", "a,s,r", "x=s.one", "\"$\"?", "more than fourteen"] {
-        play(&mut c64, &[("s", ""), (name, "Result 1.")]);
-    }
-    let expected =
-        ["S.ONE", "S.-", "S.-0-S.ONE", "S.A-S-R", "S.X-S.ONE", "S.----", "S.MORE-THAN-FOUR"];
-    assert_eq!(names(&disk_in(&mut c64)), expected);
+    play(&mut c64, &[("y", "No disk drive answers"), ("n", "Count 2.")]);
     assert_eq!(restored_count(&disk_in(&mut c64)), "Count 1.");
 }
 
@@ -174,7 +95,7 @@ fn saves_go_to_another_drive_when_asked() {
         &mut c64,
         &[
             ("s", "Drive 8"),
-            ("#9", "Drive 9: no disk drive answers"),
+            ("#9", "Drive 9: No disk drive answers"),
             ("#10", "Drive 10: no saves"),
         ],
     );

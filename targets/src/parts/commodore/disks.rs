@@ -11,7 +11,8 @@
 use arcc_assembler::AssemblyError;
 use arcc_disk_images::cbm::{BLOCK_SIZE, Block, Disk, DiskKind, FileKind, Name};
 use arcc_disk_images::prg::Program;
-use arcc_interp_6502::{Interpreter, Machine, Options};
+use arcc_interp_6502::{Machine, Options};
+use arcc_story_analysis::save;
 
 use super::pages::{self, DiskLayout, STAMP_LENGTH};
 use crate::parts::mos6502::{self, Fitted};
@@ -19,7 +20,7 @@ use crate::pipeline::{Job, Packed};
 use crate::{Error, Image, Report, Usage};
 
 /// The file that holds the packed image.
-const IMAGE_FILE: &str = "GAME.DATA";
+pub(super) const IMAGE_FILE: &str = "GAME.DATA";
 
 /// What one machine brings to its disks.
 pub struct Host {
@@ -60,6 +61,10 @@ pub fn pack(host: &Host, job: &Job, kind: DiskKind) -> Result<Packed, Error> {
     let options = Options { medium_pages: Some(room as u16), ..options };
     match Content::new(host, job, kind, &options) {
         Ok(pinned) if pinned.story_blocks() <= kind.capacity() => pinned.two_disks(),
+        // Each page that RAM lacks for them is one that the story must lose.
+        Err(Error::TooLarge { needed, available, .. }) if room > 0 => {
+            Err(whole.too_large(kind.capacity() + (needed - available).div_ceil(BLOCK_SIZE)))
+        }
         _ => Err(whole.too_large(whole.story_blocks())),
     }
 }
@@ -82,15 +87,8 @@ fn checksum(job: &Job, pages: &[u16]) -> u32 {
     hasher.finalize()
 }
 
-/// One save's room is kept back, for the new copy that stands beside a save being replaced.
-fn saves_note(disk: &Disk, interpreter: &Interpreter) -> String {
-    let blocks = Disk::blocks_for(interpreter.save_bytes as usize);
-    match disk.free_blocks() / blocks {
-        0 | 1 => format!("A save takes up to {blocks} blocks, so players need a disk for saves."),
-        count => {
-            format!("A save takes up to {blocks} blocks, and the disk has room for {}.", count - 1)
-        }
-    }
+fn saves_note(disk: &Disk, job: &Job) -> String {
+    crate::saves::room_note(disk.free_blocks(), Disk::blocks_for(save::usual(&job.analysis.header)))
 }
 
 impl<'a> Content<'a> {
@@ -118,20 +116,14 @@ impl<'a> Content<'a> {
         let advice = match (holds(DiskKind::D71), holds(DiskKind::D81)) {
             (true, _) => "a .d71, .d81 or .crt would hold it",
             (_, true) => "a .d81 or .crt would hold it, but not a .d71",
-            _ => "try a .crt, or use fewer pictures",
+            _ => "try a .crt",
         };
         let place = match self.kind {
-            DiskKind::D64 => "the second of two .d64 disks",
+            DiskKind::D64 => "two .d64 disks",
             DiskKind::D71 => "a .d71",
             DiskKind::D81 => "a .d81",
         };
-        Error::TooLarge {
-            what: self.job.content().into(),
-            place: place.into(),
-            needed: blocks * BLOCK_SIZE,
-            available: self.kind.capacity() * BLOCK_SIZE,
-            advice: advice.into(),
-        }
+        self.job.too_large(place, (blocks - self.kind.capacity()) * BLOCK_SIZE, advice)
     }
 
     fn one_disk(&self) -> Result<Packed, Error> {
@@ -144,7 +136,7 @@ impl<'a> Content<'a> {
         let report = Report {
             usage: vec![usage],
             start: format!("Start it with {}.", self.host.start),
-            notes: vec![saves_note(&disk, &self.fitted.interpreter)],
+            notes: vec![saves_note(&disk, self.job)],
         };
         let images = vec![Image::first(disk.bytes().into())];
         Ok(Packed { core: self.fitted.core(self.job), images, report })
@@ -162,7 +154,7 @@ impl<'a> Content<'a> {
         ];
         let start = self.host.start;
         let start = format!("Start the first disk with {start}; it asks once for the story disk.");
-        let notes = vec![saves_note(&story, &self.fitted.interpreter)];
+        let notes = vec![saves_note(&story, self.job)];
         let images =
             vec![Image::first(boot.bytes().into()), Image::story_disk(story.bytes().into())];
         Ok(Packed {

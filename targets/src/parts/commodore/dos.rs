@@ -17,6 +17,7 @@ const WRITE_ERROR: u8 = 25;
 const PROTECTED: u8 = 26;
 const ID_MISMATCH: u8 = 29;
 const SYNTAX_ERROR: u8 = 31;
+const UNCLOSED: u8 = 60;
 const NOT_FOUND: u8 = 62;
 const EXISTS: u8 = 63;
 const TYPE_MISMATCH: u8 = 64;
@@ -39,8 +40,6 @@ enum Channel {
 pub struct Dos {
     pub disk: Option<Disk>,
     pub faults: WriteFaults,
-    /// The disk after each write: what a power cut at that moment would leave.
-    pub history: Vec<Disk>,
     /// Every command and file name received.
     pub log: Vec<String>,
     channels: [Channel; 16],
@@ -65,7 +64,11 @@ impl Dos {
         if secondary & 0xF0 == 0xE0
             && let Channel::Writing(name, kind, data) = self.take_channel()
         {
-            let write = |disk: &mut Disk| disk.write_file(name, kind, &data).or(Err(DISK_FULL));
+            let write = |disk: &mut Disk| {
+                disk.scratch(name.petscii())
+                    .and_then(|_| disk.write_file(name, kind, &data))
+                    .or(Err(DISK_FULL))
+            };
             let status = self.change(write).err().unwrap_or(OK);
             self.report(status);
         }
@@ -78,6 +81,14 @@ impl Dos {
             (Some(text), _) => text.push(byte),
             (_, Channel::Writing(_, _, data)) if Disk::blocks_for(data.len() + 1) <= room => {
                 data.push(byte);
+                // Each full block is a write. The disk shows none of them until the file is closed.
+                if data.len() % 254 == 0
+                    && let Err(status) = self.change(|_| Ok(()))
+                {
+                    self.take_channel();
+                    self.report(status);
+                    return false;
+                }
             }
             (_, Channel::Writing(..)) => {
                 self.take_channel();
@@ -150,9 +161,7 @@ impl Dos {
         if self.faults.strikes() {
             return Err(WRITE_ERROR);
         }
-        let result = write(disk)?;
-        self.history.push(disk.clone());
-        Ok(result)
+        write(disk)
     }
 
     fn open(&mut self, text: &[u8]) -> Result<u8, u8> {
@@ -171,9 +180,14 @@ impl Dos {
             (_, found) if options.contains(&b'W') || channel == 1 => match found {
                 _ if protected => return Err(PROTECTED),
                 Some(_) => return Err(EXISTS),
-                None => Channel::Writing(Name::from_petscii(name), kind, Vec::new()),
+                None => {
+                    let name = Name::from_petscii(name);
+                    self.change(|disk| disk.begin_file(name, kind).or(Err(DISK_FULL)))?;
+                    Channel::Writing(name, kind, Vec::new())
+                }
             },
             (_, None) => return Err(NOT_FOUND),
+            (_, Some(entry)) if !entry.is_closed() => return Err(UNCLOSED),
             (_, Some(entry)) if !entry.is(kind) && !options.is_empty() => {
                 return Err(TYPE_MISMATCH);
             }
@@ -249,11 +263,13 @@ fn listing(disk: &Disk, pattern: &[u8]) -> Option<Vec<u8>> {
         [&[1, 1], &number.to_le_bytes()[..], text.as_bytes(), &[0]].concat()
     };
     let mut program =
-        [vec![1, 4], line(0, format!("\x12\"{}\" 00 2A", disk.label().ok()?.0))].concat();
+        [vec![1, 4], line(0, format!("\x12\"{:16}\" 00 2A", disk.label().ok()?.0.to_string()))]
+            .concat();
     for entry in disk.files().ok()? {
         if pattern.starts_with(b"$") || entry.name.matches(pattern) {
             let kind = if entry.is(FileKind::Program) { "PRG" } else { "SEQ" };
-            program.extend(line(entry.blocks, format!("  \"{}\" {kind}", entry.name)));
+            let mark = if entry.is_closed() { ' ' } else { '*' };
+            program.extend(line(entry.blocks, format!("   \"{}\" {mark}{kind}", entry.name)));
         }
     }
     program.extend(line(disk.free_blocks() as u16, "BLOCKS FREE.".into()));

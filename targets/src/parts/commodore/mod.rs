@@ -3,21 +3,24 @@
 pub mod disks;
 pub mod dos;
 pub mod pages;
+pub mod saves;
 pub mod serial;
 
 use arcc_assembler::Source;
 use arcc_disk_images::cbm::Name;
 
+use super::mos6502;
 use crate::pipeline::Job;
 
 /// The serial bus and saved games, which every medium needs.
-pub fn sources() -> [Source; 4] {
-    [
+pub fn sources() -> Vec<Source> {
+    let own = [
         asm!("parts/commodore/asm/serial.s"),
         asm!("parts/commodore/asm/drive.s"),
-        asm!("parts/commodore/asm/saves.s"),
-        asm!("parts/commodore/asm/slots.s"),
-    ]
+        asm!("parts/commodore/asm/files.s"),
+        asm!("parts/commodore/asm/listing.s"),
+    ];
+    mos6502::save_dialogue().into_iter().chain(own).collect()
 }
 
 /// The title as a name without stops, which set the other files of a disk and the saves apart.

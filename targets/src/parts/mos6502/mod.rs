@@ -5,10 +5,12 @@ pub mod cpu;
 pub mod matrix;
 pub mod pictures;
 
+use arcc_assembler::Source;
 use arcc_codecs::zx0;
 use arcc_interp_6502::{FitError, Interpreter, Machine, Options, Paging};
 use arcc_zmachine::opcode::Op;
 
+use crate::error::{OTHER_MACHINE, PAGED_MEDIUM};
 use crate::pipeline::{Core, Job};
 use crate::{Error, Usage};
 
@@ -44,6 +46,13 @@ impl Fitted {
         match arcc_interp_6502::fit(&job.analysis, &machine, options) {
             Ok(interpreter) => Ok(Self { machine, interpreter }),
             Err(FitError::NotResident { over }) => Err(not_resident(job, over as usize)),
+            Err(FitError::TooLarge { over, fixed, .. }) => Err(Error::TooLarge {
+                what: "the part of the story that must stay in memory".into(),
+                place: "in RAM".into(),
+                needed: fixed as usize,
+                available: fixed.saturating_sub(over) as usize,
+                advice: OTHER_MACHINE.into(),
+            }),
             Err(error) => Err(Error::Interpreter(error.to_string())),
         }
     }
@@ -62,7 +71,7 @@ impl Fitted {
 
     pub fn core(&self, job: &Job) -> Core {
         let (screen, analysis) = (&self.machine.screen, &job.analysis);
-        let lacks_undo = analysis.may_use(Op::SaveUndo) && self.interpreter.usage.undo == 0;
+        let lacks_undo = analysis.may_use(Op::SaveUndo) && !self.interpreter.has_undo;
         let note = "Note: there is no RAM left for undo, so UNDO is refused.";
         let mut lacking = analysis.characters();
         lacking.retain(|character| !screen.glyphs.contains_key(character));
@@ -82,6 +91,7 @@ impl Fitted {
             // Where characters share a code, the later ones only borrow the first one's glyph.
             glyphs: screen.glyphs.iter().rev().map(|(&shown, &code)| (code, shown)).collect(),
             lacking,
+            reads_a_turn: self.interpreter.reads_a_turn,
             notes: lacks_undo.then(|| note.into()).into_iter().collect(),
         }
     }
@@ -103,13 +113,10 @@ impl Fitted {
 }
 
 pub fn not_resident(job: &Job, over: usize) -> Error {
-    let pictures: usize = job.streams().values().map(|stream| stream.len()).sum();
-    let needed = job.analysis.story.len() + pictures;
-    Error::TooLarge {
-        what: job.content().into(),
-        place: "in RAM, as it must on this medium".into(),
-        needed,
-        available: needed.saturating_sub(over),
-        advice: "a disk would hold it".into(),
-    }
+    job.too_large("in RAM, as it must on this medium", over, PAGED_MEDIUM)
+}
+
+/// The save dialogue. It has a macro, so it comes before the machine's `file_` routines.
+pub fn save_dialogue() -> [Source; 2] {
+    [asm!("parts/mos6502/asm/saves.s"), asm!("parts/save_texts.asm")]
 }

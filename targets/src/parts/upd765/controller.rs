@@ -18,7 +18,12 @@ const BYTE_TIME: u64 = 113;
 const BYTE_WINDOW: u64 = 92;
 const REVOLUTION: u64 = 200 * MILLISECOND;
 const STEP: u64 = 12 * MILLISECOND;
-const SPIN_UP: u64 = 450 * MILLISECOND;
+/// These three are what +3DOS allows the drive. Data moved sooner are not to be trusted.
+const SPIN_UP: u64 = 1000 * MILLISECOND;
+const SETTLING: u64 = 30 * MILLISECOND;
+const WRITE_OFF: u64 = 7 * MILLISECOND / 4;
+/// When the drive says that it is ready, which is before it has its full speed.
+const READY: u64 = 450 * MILLISECOND;
 
 const SENSE_DRIVE: u8 = 0x04;
 const WRITE: u8 = 0x05;
@@ -46,6 +51,11 @@ pub struct Drive {
     pub reads: usize,
     motor_since: Option<u64>,
     cylinder: u8,
+    /// When the head is still, and when the last write has passed under it.
+    settled: u64,
+    written: u64,
+    /// The first rule of the drive that the program broke.
+    pub(crate) complaint: Option<&'static str>,
     seek_end: Option<u64>,
     command: Vec<u8>,
     transfer: Option<Transfer>,
@@ -107,7 +117,7 @@ impl Drive {
             return self.byte_moved(clock);
         }
         self.command.push(byte);
-        let ready = self.disk.is_some() && self.motor_since.is_some_and(|at| clock >= at + SPIN_UP);
+        let ready = self.disk.is_some() && self.motor_since.is_some_and(|at| clock >= at + READY);
         match (self.command[0] & 0x1f, &self.command[1..]) {
             (SENSE_DRIVE, [_]) => {
                 self.result.push_back(u8::from(ready) << 5 | u8::from(self.faults.protected) << 6);
@@ -129,10 +139,20 @@ impl Drive {
 
     fn seek(&mut self, cylinder: u8, clock: u64) {
         let steps = std::mem::replace(&mut self.cylinder, cylinder).abs_diff(cylinder);
+        self.require(clock >= self.written, "it moved the head too soon after a write");
         self.seek_end = Some(clock + u64::from(steps) * STEP);
+        self.settled = clock + u64::from(steps) * STEP + if steps > 0 { SETTLING } else { 0 };
+    }
+
+    fn require(&mut self, rule: bool, complaint: &'static str) {
+        self.complaint = self.complaint.or((!rule).then_some(complaint));
     }
 
     fn start(&mut self, writing: bool, id: [u8; 3], clock: u64) {
+        let at_speed = self.motor_since.is_some_and(|at| clock >= at + SPIN_UP);
+        self.require(at_speed, "it used the disk before that was at speed");
+        self.require(clock >= self.settled, "it used the disk before the head had settled");
+        self.require(clock >= self.written, "it used the disk too soon after a write");
         let [cylinder, side, number] = id.map(usize::from);
         let found = self.disk.as_ref().and_then(|disk| {
             let (sides, index) = (disk.format().sides(), number.checked_sub(1)?);
@@ -165,6 +185,9 @@ impl Drive {
         if transfer.writing && !self.faults.strikes() {
             let sector = self.disk.as_mut().and_then(|disk| disk.sector_mut(transfer.sector));
             sector.into_iter().for_each(|sector| sector.copy_from_slice(&transfer.data));
+        }
+        if transfer.writing {
+            self.written = clock + WRITE_OFF;
         }
         self.reads += usize::from(!transfer.writing);
         let failed = !transfer.writing && self.bad_sectors.contains(&transfer.sector);

@@ -1,24 +1,30 @@
 //! Disks behind a uPD765 controller: its driver, saves in a CP/M directory, and a simulator's model.
 
 pub mod controller;
+pub mod saves;
 
 use arcc_assembler::{Source, symbols};
-use arcc_disk_images::cpm::{Format, SECTOR_SIZE};
-use arcc_interp_z80::{Machine, PAGE, STACK_PAGES};
+use arcc_disk_images::cpm::{Format, SECTOR_SIZE, TRACK_SECTORS};
+use arcc_interp_z80::{Machine, PAGE};
+use arcc_story_analysis::save;
 
 use crate::pipeline::Job;
 
 /// The bytes of a file that one directory entry covers.
 const EXTENT: usize = 16 * 1024;
 
-/// Gives a layer its drive, and saves on a disk of this format.
+/// Gives a layer its drive, and saves on a disk of this format. The builder fills `disk_stamp`
+/// with the last four bytes of the game disk's first sector.
 pub fn add_to(machine: &mut Machine, job: &Job, format: Format) {
+    let longest = save::longest(&job.analysis.header).min(2 * EXTENT);
     machine.sector_pages = Some(SECTOR_SIZE / PAGE);
     machine.fast.push(asm!("parts/upd765/asm/fdc.z80"));
     machine.slow.extend([
         asm!("parts/upd765/asm/drive.z80"),
         asm!("parts/upd765/asm/directory.z80"),
-        asm!("parts/upd765/asm/disk_saves.z80"),
+        asm!("parts/upd765/asm/files.z80"),
+        asm!("parts/z80/asm/saves.z80"),
+        Source::bytes("disk_stamp", &[0; 4]),
         Source::bytes("disk_specification", &format.specification()),
     ]);
     machine.constants.extend(symbols([
@@ -26,18 +32,15 @@ pub fn add_to(machine: &mut Machine, job: &Job, format: Format) {
         ("DOUBLE_SIDED", format.sides() - 1),
         ("DISK_BLOCKS", format.blocks()),
         ("BLOCK_SECTORS", format.block_size() / SECTOR_SIZE),
+        ("DIRECTORY_SECTOR", TRACK_SECTORS),
         ("DIRECTORY_SECTORS", format.directory_sectors()),
         ("FIRST_VOLUME_SECTOR", first_volume_sector(job)),
-        ("SAVE_BLOCKS", save_size(job).div_ceil(format.block_size())),
-        ("SAVE_ENTRIES", save_size(job).div_ceil(EXTENT)),
+        ("SAVE_BLOCKS", longest.div_ceil(format.block_size())),
+        ("SAVE_ENTRIES", longest.div_ceil(EXTENT)),
     ]));
 }
 
 /// The disk lacks the sectors before it, which hold only dynamic memory.
 pub fn first_volume_sector(job: &Job) -> usize {
     usize::from(job.analysis.header.static_base) / SECTOR_SIZE
-}
-
-pub fn save_size(job: &Job) -> usize {
-    STACK_PAGES * PAGE + usize::from(job.analysis.header.static_base).next_multiple_of(SECTOR_SIZE)
 }

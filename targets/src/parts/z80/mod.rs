@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use arcc_interp_z80::{FitError, Interpreter, Machine, Options, PAGE, STACK_PAGES};
+use arcc_story_analysis::Profile;
 use arcc_zmachine::opcode::Op;
 
+use crate::error::{OTHER_MACHINE, PAGED_MEDIUM};
 use crate::pipeline::{Core, Job};
 use crate::{Error, Usage};
 
@@ -25,15 +27,12 @@ pub fn fit(job: &Job, machine: &Machine, memory: &str) -> Result<Interpreter, Er
             place: "the address space".into(),
             needed,
             available,
-            advice: "fewer objects and smaller arrays would".into(),
+            advice: OTHER_MACHINE.into(),
         },
-        FitError::Memory { needed, available } => Error::TooLarge {
-            what: job.content().into(),
-            place: format!("{memory}, as it must on this medium"),
-            needed,
-            available,
-            advice: "a disk would hold it".into(),
-        },
+        FitError::Memory { needed, available } => {
+            let place = format!("{memory}, as it must on this medium");
+            job.too_large(&place, needed - available, PAGED_MEDIUM)
+        }
     })
 }
 
@@ -61,7 +60,18 @@ pub fn core(job: &Job, interpreter: &Interpreter, has_glyph: fn(char) -> bool) -
             ..Default::default()
         },
         glyphs: BTreeMap::new(),
+        reads_a_turn: reads_a_turn(job, interpreter),
         lacking: job.analysis.characters().into_iter().filter(|&c| !has_glyph(c)).collect(),
         notes: job.analysis.may_use(Op::SaveUndo).then_some(undo).into_iter().collect(),
     }
+}
+
+fn reads_a_turn(job: &Job, interpreter: &Interpreter) -> u32 {
+    let layout = &interpreter.layout;
+    let held = layout.stored_pages.max(layout.frames.len());
+    if (layout.resident_pages + held) * PAGE >= job.analysis.story.len() {
+        return 0;
+    }
+    let reads = |profile: &Profile| profile.reads_a_turn(layout.resident_pages as u16, held);
+    job.request.profile.map_or_else(|| reads(&Profile::guess(&job.analysis)), reads)
 }

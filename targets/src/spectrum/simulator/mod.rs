@@ -220,6 +220,9 @@ impl Computer for Spectrum {
             return Ok(None);
         }
         if self.is_idle() {
+            if let Some(reason) = self.board.drive.complaint {
+                return Err(Fault::Crash { address: self.address(), reason: reason.into() });
+            }
             if let Some(keys) = self.pressed.take() {
                 return self.strike(keys).map(|()| None);
             }
@@ -256,7 +259,8 @@ impl Computer for Spectrum {
             self.board.drive.disk = Some(Disk::read_dsk(image).map_err(bad_image)?);
         } else {
             self.recorder.playing.clear();
-            self.recorder.recorded = Tape::read_tap(image).map_err(bad_image)?.blocks;
+            let tape = Tape::read_tzx(image).or_else(|_| Tape::read_tap(image));
+            self.recorder.recorded = tape.map_err(bad_image)?.blocks;
         }
         Ok(())
     }

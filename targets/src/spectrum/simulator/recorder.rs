@@ -39,7 +39,8 @@ impl Recorder {
     /// Gives false if there is nothing to play.
     pub(super) fn load(&mut self, registers: &mut Regs, board: &mut Board) -> bool {
         if self.playing.is_empty() {
-            self.playing.extend(self.recorded.iter().rev().take(2).rev().cloned());
+            let last_header = self.recorded.iter().rposition(|block| block.flag == 0);
+            self.playing.extend(self.recorded.iter().skip(last_header.unwrap_or(0)).cloned());
         }
         let Some(block) = self.playing.pop_front() else { return false };
         board.pass(block.cycles());

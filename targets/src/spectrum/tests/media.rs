@@ -17,7 +17,7 @@ fn built(kilobytes: usize, medium: &'static str) -> Built {
 
 #[test]
 fn a_tape_is_for_the_smallest_machine_that_holds_all_of_the_story() {
-    for (kilobytes, medium, model) in [(23, "tap", "48K"), (28, "tzx", "128K"), (99, "tap", "128K")]
+    for (kilobytes, medium, model) in [(21, "tap", "48K"), (28, "tzx", "128K"), (99, "tap", "128K")]
     {
         let built = built(kilobytes, medium);
         assert_shows(&built.release.report.to_string(), &format!("It needs a {model} Spectrum"));
@@ -101,7 +101,7 @@ fn what_does_not_fit_is_refused_with_advice() {
         let story = probe.story();
         try_build(&Request { pictures: art, ..request(&story) }, medium).err().unwrap().to_string()
     };
-    assert_shows(&refusal(Probe::of(110), None, "tap"), "a disk would hold it");
+    assert_shows(&refusal(Probe::of(110), None, "tap"), "try a disk");
     let wide = Probe { table_bytes: 30_000, ..Probe::of(40) };
     assert_shows(&refusal(wide, None, "dsk"), "dynamic memory with its objects does not fit");
     let art = pictures(Mode::Twelve, 1..=130);

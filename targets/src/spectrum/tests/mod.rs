@@ -1,7 +1,6 @@
 mod emulators;
 mod input;
 mod media;
-mod operations;
 mod pictures;
 mod saves;
 mod screen;
@@ -24,8 +23,6 @@ enum Kind {
     Tape128,
     Disk,
 }
-
-const KINDS: [Kind; 3] = [Kind::Tape48, Kind::Tape128, Kind::Disk];
 
 struct Built {
     medium: &'static str,

@@ -5,6 +5,7 @@ start:
     jsr load_segments
     jmp ENTRY
 
+; Out: A, the next packed byte, passing over the chips' addresses. Keeps Y.
 unpack_get:
     lda IMAGE_PAGE << 8
     inc unpack_get+1

@@ -5,6 +5,16 @@ start:
     cld
     ldx #$ff
     txs
+    ; As in the EasyFlash's own start-up: the VIC is taken out of reset, since it refreshes the RAM,
+    ; and some RAM chips need writes to wake them.
+    lda #8
+    sta $d016
+.warm:
+    sta $0100,x
+    dex
+    bne .warm
+    sta $0100,x
+    dex
     ; The kernal's memory test takes seconds, and all that we need of it is these zeros.
     inx
     txa

@@ -6,6 +6,7 @@ load:
     jsr load_segments
     jmp ENTRY
 
+; Out: A, the next packed byte. Keeps X and Y.
 unpack_get:
     lda PACKED_START
     inc unpack_get+1

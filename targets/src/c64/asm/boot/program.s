@@ -1,5 +1,6 @@
 ; A program holds its packed image, which moves to the top of RAM, last page first.
 
+; Moves the packed image up to PACKED_START, from its end, since the two places overlap.
 fetch_image:
     lda #ALL_RAM
     sta PORT

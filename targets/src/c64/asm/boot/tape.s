@@ -8,6 +8,7 @@
 @defn tape_byte, $b3
 @defn tape_sums, $b5
 
+; Reads the packed image from the tape to PACKED_START.
 fetch_image:
     lda #MOTOR_ON_WITH_IO
     sta PORT

@@ -20,6 +20,7 @@
 @var band_picture, 2
 @var band_wanted, 2
 
+; Begins with no picture. Keeps X and Y.
 band_start:
     lda #0
     sta band_picture

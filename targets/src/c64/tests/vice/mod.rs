@@ -18,6 +18,10 @@ fn start(built: &Built, options: &[&str]) -> Vice {
         vice.insert(&story_disk);
         opening = vice.type_key(' ').unwrap().text;
     }
+    if options.contains(&"-reu") {
+        assert_shows(&opening, "Use the RAM expansion?");
+        opening = vice.type_line("y").unwrap().text;
+    }
     assert_shows(&opening, "Probe ready.");
     vice
 }
@@ -52,9 +56,9 @@ fn a_save_that_cannot_be_made_gives_a_message() {
     let mut vice = start(&build_paged(Probe::of(20), "d64"), &["-attach8ro"]);
     play(
         &mut vice,
-        &[("s", "no saves"), ("one", "write protect on. Result 0."), ("t 79", "Passage 79.")],
+        &[("s", "no saves"), ("one", "write-protected. Result 0."), ("t 79", "Passage 79.")],
     );
-    play(&mut vice, &[("r", ""), ("#9", "Drive 9: no disk drive answers"), ("", "Result 0.")]);
+    play(&mut vice, &[("r", ""), ("#9", "Drive 9: No disk drive answers"), ("", "Result 0.")]);
 
     let mut built = build(Probe::default(), "d64");
     let mut disk = built.disk(0);
@@ -70,7 +74,7 @@ fn a_save_that_cannot_be_made_gives_a_message() {
         &mut vice,
         &[
             ("one", ""),
-            ("y", "disk full. Result 0."),
+            ("y", "no room for the save. Result 0."),
             ("r", ""),
             ("one", "Result 2."),
             ("n", "Count 1."),

@@ -61,20 +61,20 @@ disk_stamp:
     rts
 
 ; DOS's VALIDATE frees the pages, since they belong to no file, and a save could then land on them.
-; Out: C set if the drive holds the story disk in that state, which the player has been told.
+; Out: C set if the drive fails or holds the story disk in that state, with a message in A and X.
 disk_guard:
     jsr disk_recognise
     bcs .safe
     jsr drive_order
     @db COMMAND, "U1:2 0 ", '0' + MAP_TRACK / 10, '0' + MAP_TRACK % 10, ' ', '0' + MAP_SECTOR, 0
-    jsr drive_outcome
+    jsr drive_checked
     bcc .read
-    jmp save_explain
+    rts
 .read:
     lda #USE_CHANNEL + BLOCK_CHANNEL
     jsr serial_talk
     lda #MAP_OFFSET
-    jsr save_list.skip
+    jsr drive_skip
     jsr serial_get
     bcc .bits
     lda #$ff
@@ -84,14 +84,12 @@ disk_guard:
     pla
     lsr a
     bcc .safe
-    SAY .freed
-    sec
-    rts
+    REFUSE .freed
 .safe:
     clc
     rts
 .freed:
-    @db "This disk was validated, so a save could overwrite the story. Use another.", 13, 0
+    @db _("This disk was validated, so a save could overwrite the story. Use another."), 13, 0
 
 ; In: `story_page`; A, the RAM page.
 story_read:

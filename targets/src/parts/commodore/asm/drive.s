@@ -74,6 +74,7 @@ drive_order:
 ; Ends the reading of a file.
 drive_end_reading:
     jsr serial_untalk
+; Closes the channel of the save. Out: as `drive_close`.
 drive_close_file:
     lda #CLOSE_CHANNEL + FILE_CHANNEL
 ; In: A, the secondary address. Out: C set if the drive did not take it.

@@ -1,6 +1,7 @@
 ; Derives the glyphs of `font_recipes` from those at ROM_FONT, into the font at FONT. It borrows the
 ; core's pointers, which are not yet in use.
 
+; Makes the extra glyphs from the ROM's, by `font_recipes`. Clobbers `pc` and both pointers.
 font_derive:
     lda #<font_recipes
     sta pc

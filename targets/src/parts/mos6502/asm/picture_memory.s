@@ -1,5 +1,6 @@
 ; Reading a picture from RAM or from a cartridge.
 
+; Out: A, the next packed byte of the picture. Keeps Y.
 unpack_get:
 @if IN_CARTRIDGE
     lda picture_bank

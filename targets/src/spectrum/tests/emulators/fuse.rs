@@ -106,7 +106,10 @@ fn a_48k_saves_to_tape_verifies_and_restores() {
     let built = build(&Probe::default().story(), Kind::Tape48);
     let mut rehearsal = Rehearsal::of(built.power_on());
     rehearsal.start().unwrap();
-    play(&mut rehearsal, &[("c", ""), ("s", ""), ("", "Verify"), ("y", "The recording is good.")]);
+    play(
+        &mut rehearsal,
+        &[("c", ""), ("s", ""), ("", "Verify"), ("y", "Rewind"), ("", "The recording is good.")],
+    );
     play(&mut rehearsal, &[("c", ""), ("r", ""), ("", "Result 2."), ("n", "Count 1.")]);
     assert_agrees(&built, &["--machine", "48"], rehearsal);
 }
@@ -129,7 +132,7 @@ fn a_720k_disk_is_paged_and_saved_to() {
     let mut rehearsal = Rehearsal::of(built.power_on());
     rehearsal.start().unwrap();
     play(&mut rehearsal, &[("c", ""), ("s", ""), ("a", "Result 1."), ("t 1199", "Passage 1199.")]);
-    play(&mut rehearsal, &[("c", ""), ("r", "Saves: A"), ("a", "Result 2."), ("n", "Count 1.")]);
+    play(&mut rehearsal, &[("c", ""), ("r", "Disk: a"), ("a", "Result 2."), ("n", "Count 1.")]);
     assert_agrees(
         &built,
         &["--machine", "plus3", "--drive-plus3a-type", "Double-sided 80 track"],

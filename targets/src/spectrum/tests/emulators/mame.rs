@@ -37,7 +37,7 @@ fn the_plus3_boots_pages_saves_restores_and_shows_the_picture() {
     );
     play(
         &mut rehearsal,
-        &[("c", ""), ("r", "Saves: A_OO"), ("a_oo", "Result 2."), ("n", "Count 1.")],
+        &[("c", ""), ("r", "Disk: a-oo"), ("a_oo", "Result 2."), ("n", "Count 1.")],
     );
     let (rig, _) = rig(&built);
     rehearsal.assert_same_screen(&built, &screen_after(&built, &rig, &rehearsal.keys));

@@ -3,6 +3,8 @@
 use arcc_simulators::Fault;
 use arcc_zmachine::header::at;
 
+use arcc_test_support::probe::Probe;
+
 use super::*;
 use arcc_test_support::programs::program;
 use arcc_test_support::zcode::set_word;
@@ -16,10 +18,10 @@ fn prints(version: u8, body: &str, expected: &str) {
 }
 
 #[test]
-fn random_programs_give_the_reference_text_in_every_version_and_store() {
+fn random_programs_give_the_reference_text_in_every_version_and_shape() {
     for (seed, version) in (0..12).zip([5, 3, 8, 4].into_iter().cycle()) {
         let story = program(version, seed);
-        build(&story, KINDS[seed as usize % 3]).agree(&story, &["abc", "a", "abcdef"]);
+        agree_on(SHAPES[seed as usize / 3], &story, &["abc", "a", "abcdef"]);
     }
 }
 
@@ -74,7 +76,7 @@ fn abbreviations_are_expanded_while_pages_come_and_go() {
     let mut story = assemble(5, &"byte $b2 $10 $c1 $82 $65; inc g1; print_num g1\n".repeat(400));
     story[0x280..0x286].copy_from_slice(&[0x01, 0x41, 0x65, 0xaa, 0x80, 0xa5]);
     set_word(&mut story, at::ABBREVIATIONS, 0x280);
-    assert!(shown(&build(&story, Kind::Tape128).agree(&story, &[])).contains("n399Athe n400"));
+    assert!(shown(&agree_on(SHAPES[1], &story, &[])).contains("n399Athe n400"));
 }
 
 #[test]
@@ -82,8 +84,8 @@ fn verify_adds_up_what_the_medium_holds() {
     let mut story =
         assemble(5, &format!("verify ?good; print_num 0; good:; quit; byte {}", "7 ".repeat(900)));
     for expected in ["", "0"] {
-        for kind in KINDS {
-            assert_eq!(shown(&build(&story, kind).agree(&story, &[])), expected);
+        for shape in SHAPES {
+            assert_eq!(shown(&agree_on(shape, &story, &[])), expected);
         }
         story[0x500] ^= 1;
     }
@@ -102,7 +104,7 @@ fn a_fault_stops_the_story_with_its_reason() {
         ("again:; output_stream 3 TABLE; jump again", "stack overflow"),
     ];
     for (source, expected) in faults {
-        let fault = build(&assemble(5, source), Kind::Tape48).power_on().start().unwrap_err();
+        let fault = Board::new(&assemble(5, source), Shape::FLAT).start().unwrap_err();
         let Fault::Crash { reason, .. } = fault else { panic!("{source}: {fault}") };
         assert_eq!(reason, format!("[Fault in the story: {expected}]"));
     }
@@ -110,9 +112,11 @@ fn a_fault_stops_the_story_with_its_reason() {
 
 #[test]
 fn undo_goes_back_as_far_as_memory_allows_and_restart_to_the_start() {
-    for kind in KINDS {
-        let built = build(&Probe::default().story(), kind);
-        let (mut machine, levels) = (built.start(), if kind == Kind::Tape48 { 7 } else { 8 });
+    for shape in SHAPES {
+        let mut machine = Board::new(&Probe::default().story(), shape);
+        let levels = machine.interpreter.layout.undo_levels();
+        assert!(levels >= 4);
+        machine.start().unwrap();
         for count in 1..=10 {
             play(&mut machine, &[("c", &format!("Count {count}.")), ("k", "Result 1.")]);
         }
@@ -121,5 +125,17 @@ fn undo_goes_back_as_far_as_memory_allows_and_restart_to_the_start() {
         }
         play(&mut machine, &[("u", "Result 0."), ("f 3", ""), ("k", ""), ("x", "Probe ready.")]);
         play(&mut machine, &[("u", "Result 0."), ("n", "Count 0."), ("v", "Sum 0.")]);
+    }
+}
+
+#[test]
+fn a_story_larger_than_memory_is_paged_saved_and_restored_with_or_without_banks() {
+    let probe = Probe::of(70);
+    for shape in &SHAPES[1..] {
+        let mut machine = Board::new(&probe.story(), *shape);
+        machine.start().unwrap();
+        play(&mut machine, &[("c", ""), ("f 1", ""), ("s", "Result 1."), ("c", ""), ("f 0", "")]);
+        arcc_test_support::read_passages(&mut machine, probe, 7);
+        play(&mut machine, &[("r", "Result 2."), ("n", "Count 1."), ("v", "Sum 512.")]);
     }
 }
