@@ -193,7 +193,7 @@ impl Game {
         Err(Failure::Input(format!("{}\n{advice}", missing.join("\n"))))
     }
 
-    /// The slot files, and notes on the pictures that the band cuts or pads.
+    /// The slot files, and notes on the pictures that are cut, padded or left out.
     fn pictures_for(
         &self,
         machine: &Machine,
@@ -208,9 +208,19 @@ impl Game {
         }
         let mode = self.mode.or_else(|| gallery.mode(target)).unwrap_or(Mode::Nine);
         let slots = gallery.slots(target, mode, dither)?;
+        let (slots, unused): (Vec<_>, Vec<_>) =
+            slots.iter().partition(|slot| self.may_draw(slot.id));
+        let mut notes = gallery.misfits(target, mode);
+        let left_out = |id| format!("picture {id} is left out, as the story never names it");
+        notes.extend(unused.iter().map(|slot| left_out(slot.id)));
         let slots = slots.iter().map(|slot| (slot.id, slot.to_bytes())).collect();
         let pictures = arcc_targets::Pictures { mode: mode.rows(), slots };
-        Ok(Some((pictures, gallery.misfits(target, mode))))
+        Ok(Some((pictures, notes)))
+    }
+
+    fn may_draw(&self, id: u16) -> bool {
+        let band = self.info.as_ref().and_then(|info| info.pictures.as_ref());
+        band.is_none_or(|band| band.is_open || band.uses.iter().any(|used| used.0 == id))
     }
 
     fn profile(&self) -> Result<Option<Profile>, Failure> {

@@ -107,3 +107,22 @@ fn targets_lists_each_machine_with_its_media() {
         assert!(output.contains(text), "{output}");
     }
 }
+
+#[test]
+fn a_picture_is_left_out_unless_the_story_names_it_or_computes_an_id() {
+    let computed =
+        format!("{ILLUSTRATED}    on wait\n        change hall.arc_image to random(9)\n");
+    for (source, is_left_out) in [(ILLUSTRATED, true), (&computed, false)] {
+        let folder = folder_with(source);
+        let art = arcc_imgconv::write_png(&arcc_imgconv::RgbImage::new(320, 72)).unwrap();
+        fs::create_dir(folder.path().join("art")).unwrap();
+        for name in ["art/7.png", "art/8.png"] {
+            fs::write(folder.path().join(name), &art).unwrap();
+        }
+        let (status, output, errors) = build(folder.path(), SOURCE, "--target c64 -o a.d64");
+        assert_eq!(status, 0, "{errors}");
+        assert_eq!(output.contains("picture 8 is left out"), is_left_out, "{output}");
+        let image = fs::read(folder.path().join("a.d64")).unwrap();
+        assert_eq!(image.windows(8).any(|name| name == b"PIC.0008"), !is_left_out);
+    }
+}

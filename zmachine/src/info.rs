@@ -75,4 +75,6 @@ pub struct Pictures {
     pub mode: u8,
     /// Each picture id that the story can draw, with what asks for it, such as a room's symbol.
     pub uses: Vec<(u16, String)>,
+    /// The story works out an id in play, so it may draw others too.
+    pub is_open: bool,
 }

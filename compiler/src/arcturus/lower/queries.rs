@@ -231,6 +231,12 @@ impl<'w> Lowerer<'w> {
 
     /// Notes the use of a picture, if `id` is a number from `lowest` up, or a constant for one.
     pub(super) fn picture(&mut self, id: &'w Expr, user: &str, lowest: u16) -> Option<Const> {
+        let picture = self.literal_picture(id, user, lowest);
+        self.computes_pictures |= picture.is_none();
+        picture
+    }
+
+    fn literal_picture(&mut self, id: &'w Expr, user: &str, lowest: u16) -> Option<Const> {
         let ExprKind::Number(number) = self.world.literal(id).kind else { return None };
         let number = u16::try_from(number).ok().filter(|&number| number >= lowest)?;
         if number != 0 {
@@ -240,7 +246,7 @@ impl<'w> Lowerer<'w> {
     }
 
     pub(super) fn required_picture(&mut self, id: &'w Expr, user: &str) -> Const {
-        if let Some(picture) = self.picture(id, user, 1) {
+        if let Some(picture) = self.literal_picture(id, user, 1) {
             return picture;
         }
         match self.evaluate_const(id) {
@@ -260,6 +266,7 @@ impl<'w> Lowerer<'w> {
         uses.sort();
         uses.dedup();
         let Supply::Constant(Const::Int(mode)) = self.supplies["arc_mode"] else { return None };
-        (!uses.is_empty()).then_some(Pictures { mode: mode as u8, uses })
+        let is_open = self.computes_pictures || self.world.is_replaced("image_of");
+        (!uses.is_empty()).then_some(Pictures { mode: mode as u8, uses, is_open })
     }
 }

@@ -69,7 +69,12 @@ fn assert_agrees(built: &Built, setup: Setup, rehearsal: &mut Rehearsal<Atari>) 
 
 /// Gives the rig, in which the emulator has written to its disk.
 #[track_caller]
-fn assert_agrees_under(os: &str, built: &Built, setup: Setup, rehearsal: &mut Rehearsal<Atari>) -> Rig {
+fn assert_agrees_under(
+    os: &str,
+    built: &Built,
+    setup: Setup,
+    rehearsal: &mut Rehearsal<Atari>,
+) -> Rig {
     let symbols = &built.release.symbols;
     let mut script = format!("BPC {:X}\nCONT\nWRITE 0 FFFF first\n", symbols["key_poll"]);
     for (index, key) in rehearsal.keys.clone().chars().enumerate() {
@@ -157,7 +162,10 @@ fn saves_work_under_the_makers_firmware_while_a_picture_shows() {
         let mut rehearsal = Rehearsal::of(built.start(setup));
         play(&mut rehearsal, &[("p 1", ""), ("s", ""), ("one", "Result 1.")]);
         for _ in 0..8 {
-            play(&mut rehearsal, &[("c", ""), ("s", ""), ("one", "Replace it"), ("y", "Result 1.")]);
+            play(
+                &mut rehearsal,
+                &[("c", ""), ("s", ""), ("one", "Replace it"), ("y", "Result 1.")],
+            );
             play(&mut rehearsal, &[("c", ""), ("r", ""), ("one", "Result 2.")]);
         }
         // The count is right only if every save and every restore was.
