@@ -77,7 +77,7 @@ fn least_pages(plan: &Plan) -> u32 {
 fn try_plan(plan: &Plan) -> Result<Result<Measure, u32>, FitError> {
     // Less than any interpreter takes, and about what one does with its variables.
     const LEAST_CODE: u32 = 0x2000;
-    const USUAL_CODE: u32 = 0x3a00;
+    const USUAL_CODE: u32 = 0x4000;
     let copy = if plan.paged { 0 } else { tables::first_memory(plan).len() as u32 };
     let (story, end) = (plan.resident_pages() * PAGE, plan.machine.main.end);
     let beside_code = program::origin(plan) + copy + story;

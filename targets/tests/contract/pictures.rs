@@ -52,7 +52,7 @@ fn every_medium_draws_and_clears_in_both_modes() {
                     Some(slot) => {
                         slot.dots().colours.into_iter().map(|dot| format.rgb(dot)).collect()
                     }
-                    None => vec![[0; 3]; band.len()],
+                    None => vec![format.rgb(0); band.len()],
                 };
                 assert!(
                     band == expected,

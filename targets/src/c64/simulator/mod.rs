@@ -269,8 +269,12 @@ impl Simulator for C64 {
     }
 
     fn press(&mut self, key: char) -> Result<(), Fault> {
-        self.cpu.memory.ram[kernal::KEY_BUFFER] = petscii(key).ok_or(Fault::Key(key))?;
-        self.cpu.memory.ram[kernal::KEY_COUNT] = 1;
+        let (code, ram) = (petscii(key).ok_or(Fault::Key(key))?, &mut self.cpu.memory.ram);
+        // The kernal keeps ten keys, and drops any more.
+        if let waiting @ ..10 = usize::from(ram[kernal::KEY_COUNT]) {
+            ram[kernal::KEY_BUFFER + waiting] = code;
+            ram[kernal::KEY_COUNT] += 1;
+        }
         Ok(())
     }
 

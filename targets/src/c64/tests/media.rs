@@ -134,10 +134,10 @@ fn a_drive_that_hangs_within_a_sector_times_out() {
 #[test]
 fn with_a_ram_expansion_no_page_is_read_twice() {
     let (probe, built) = (Probe::of(150), build_paged(Probe::of(150), "d64"));
-    // A cartridge's RAM at the expansion's registers must not pass for one, and 128 KB hold only
-    // the pages below 512.
+    // A cartridge's RAM at the expansion's registers must not pass for one, and 128 KB do not
+    // hold all of the story.
     for (reu_kilobytes, fast_loader, rereads) in
-        [(None, true, 20), (Some(128), false, 3), (Some(512), false, 0)]
+        [(None, true, 20), (Some(128), false, 1), (Some(512), false, 0)]
     {
         let setup = Setup { reu_kilobytes, fast_loader, ..Setup::USUAL };
         let mut c64 =

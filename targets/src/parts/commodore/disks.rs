@@ -58,14 +58,21 @@ pub fn pack(host: &Host, job: &Job, kind: DiskKind) -> Result<Packed, Error> {
     }
     // What the story disk cannot hold may stay in RAM, and so come from the boot disk.
     let room = kind.capacity().saturating_sub(picture_blocks(job));
-    let options = Options { medium_pages: Some(room as u16), ..options };
-    match Content::new(host, job, kind, &options) {
-        Ok(pinned) if pinned.story_blocks() <= kind.capacity() => pinned.two_disks(),
-        // Each page that RAM lacks for them is one that the story must lose.
-        Err(Error::TooLarge { needed, available, .. }) if room > 0 => {
-            Err(whole.too_large(kind.capacity() + (needed - available).div_ceil(BLOCK_SIZE)))
+    // Each page that RAM lacks for them is one that the story must lose. A large lack is only
+    // estimated, so it is tried again with that much more room.
+    let mut lacking = 0;
+    loop {
+        let options = Options { medium_pages: Some((room + lacking) as u16), ..options };
+        match Content::new(host, job, kind, &options) {
+            Ok(pinned) if pinned.story_blocks() <= kind.capacity() => return pinned.two_disks(),
+            Ok(_) if lacking > 0 => return Err(whole.too_large(kind.capacity() + lacking)),
+            Err(Error::TooLarge { needed, available, .. })
+                if room > 0 && room + lacking < whole.story_blocks() =>
+            {
+                lacking += (needed - available).div_ceil(BLOCK_SIZE).max(1);
+            }
+            _ => return Err(whole.too_large(whole.story_blocks())),
         }
-        _ => Err(whole.too_large(whole.story_blocks())),
     }
 }
 
