@@ -18,28 +18,16 @@ pub fn run(routine: &mut Routine, effects: &Effects) {
     let mut pending = Vec::new();
     for block in routine.blocks.values() {
         for inst in &block.insts {
-            let read = inst.args.iter().filter_map(|arg| arg.as_local());
+            let read = inst.args.iter().filter_map(|arg| arg.as_local()).map(Id::index);
             if has_effect(inst) {
                 pending.extend(read);
             } else if let Some(dest) = inst.dest_local() {
-                inputs.extend(read.map(|input| (dest, input)));
+                inputs.extend(read.map(|input| (dest.index(), input)));
             }
         }
-        pending.extend(block.end.operands().filter_map(Value::as_local));
+        pending.extend(block.end.operands().filter_map(Value::as_local).map(Id::index));
     }
-    inputs.sort_unstable();
-    let mut needed = vec![false; routine.locals.len()];
-    while let Some(local) = pending.pop() {
-        if !std::mem::replace(&mut needed[local.index()], true) {
-            let from = inputs.partition_point(|&(dest, _)| dest < local);
-            pending.extend(
-                inputs[from..]
-                    .iter()
-                    .take_while(|&&(dest, _)| dest == local)
-                    .map(|&(_, input)| input),
-            );
-        }
-    }
+    let needed = super::needed::closure(routine.locals.len(), pending, inputs);
     for block in routine.blocks.values_mut() {
         block.insts.retain_mut(|inst| {
             inst.dest.take_if(|dest| dest.as_local().is_some_and(|local| !needed[local.index()]));

@@ -13,10 +13,10 @@ pub fn run(program: &mut Program, usage: &Usage) {
             addressed[id.0 as usize] = true;
         }
     }
+    let needed = super::needed::globals(program, usage);
     for block in program.routines.values_mut().flat_map(|routine| routine.blocks.values_mut()) {
         block.insts.retain_mut(|inst| {
-            inst.dest
-                .take_if(|dest| matches!(*dest, Var::Global(id) if is_unread(usage.globals[id])));
+            inst.dest.take_if(|dest| matches!(*dest, Var::Global(id) if !needed[id]));
             match (inst.op, &inst.args[..]) {
                 (Op::SetAttr | Op::ClearAttr, &[_, Value::Const(Const::Attribute(id))]) => {
                     !is_unread(usage.attributes[id])

@@ -13,6 +13,7 @@ mod fold;
 mod hoist;
 mod inline;
 mod knowledge;
+mod needed;
 mod prints;
 mod propagate;
 mod shape;

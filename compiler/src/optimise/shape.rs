@@ -1,11 +1,12 @@
 //! Last rearrangements, which let the back end use its shortest forms.
 
 use super::blocks;
-use crate::ir::{Block, BlockId, Inst, Liveness, Op, Routine, Terminator, Test, Value};
+use crate::ir::{Block, BlockId, Inst, Liveness, Op, Routine, Terminator, Test, Value, Var};
 
 pub fn run(routine: &mut Routine) {
     copy_tests_to_their_operands(routine);
     routine.sort_blocks();
+    keep_tested_zeros(routine);
     assign_before_branching(routine);
     routine.blocks.values_mut().for_each(print_last);
     blocks::simplify(routine);
@@ -39,6 +40,45 @@ fn steps_and_compares(step: &Inst, end: &Terminator) -> bool {
     };
     step.args[..] == [counter, Value::int(1)]
         && (leading == counter || (trailing == counter && leading.as_int().is_some()))
+}
+
+/// `x = f(); y = if x == 0 { 0 } else { g(x) }` need not assign the zero, if `y` stands for `x`.
+fn keep_tested_zeros(routine: &mut Routine) {
+    let (mut liveness, edges) = (None, routine.edges_in());
+    for id in routine.blocks.ids() {
+        let block = &routine.blocks[id];
+        let Terminator::Branch { test: Test::Equal, ref args, then, otherwise } = block.end else {
+            continue;
+        };
+        let (zero, other) = (&routine.blocks[then], &routine.blocks[otherwise]);
+        let (Some(tested), [clears], [computes], Terminator::Jump(join)) = (
+            block.insts.last().and_then(Inst::dest_local),
+            &zero.insts[..],
+            &other.insts[..],
+            &zero.end,
+        ) else {
+            continue;
+        };
+        let Some(result) = clears.dest_local() else { continue };
+        let fits = args[..] == [tested.into(), Value::int(0)]
+            && (clears.op, &clears.args[..]) == (Op::Copy, &[Value::int(0)])
+            && computes.dest == clears.dest
+            && !computes.args.contains(&result.into())
+            && other.end == zero.end
+            && edges[then] + edges[otherwise] == 2;
+        if !fits || liveness.get_or_insert_with(|| Liveness::of(routine)).enters(*join, tested) {
+            continue;
+        }
+        routine.blocks[then].insts.clear();
+        let reads = routine.blocks[otherwise].insts.iter_mut().flat_map(|inst| &mut inst.args);
+        reads.filter(|arg| **arg == tested.into()).for_each(|arg| *arg = result.into());
+        let block = &mut routine.blocks[id];
+        if let (Some(last), Terminator::Branch { args, .. }) =
+            (block.insts.last_mut(), &mut block.end)
+        {
+            (last.dest, args[0]) = (Some(Var::Local(result)), result.into());
+        }
+    }
 }
 
 /// `if c { x = a } else { x = b }` needs a jump, and `x = b; if c { x = a }` does not.

@@ -81,15 +81,17 @@ impl Lowerer<'_> {
         words.push(Const::Int(0));
     }
 
-    /// For each action whose verbs alone say that it needs two objects, the word between them.
+    /// The word before an action's last object, if its verbs alone say that it needs two, or if
+    /// that object follows a text.
     fn action_links(&mut self) {
         let grammar = &self.world.grammar;
         let mut links = vec![None; grammar.actions.len() + 1];
         for line in grammar.lines() {
             let Some(action) = grammar.action(&line.action.text) else { continue };
-            if grammar.traits(action).class == Class::NeedsSecond
-                && grammar.traits(action).homes.is_empty()
-            {
+            let traits = grammar.traits(action);
+            let follows_text =
+                matches!(line.tokens[..], [.., Token::Text | Token::Input(_), _, Token::Object]);
+            if follows_text || (traits.class == Class::NeedsSecond && traits.homes.is_empty()) {
                 let link =
                     line.literals().last().map_or(Const::Int(0), |word| self.word(&word.text));
                 links[action.index()].get_or_insert(link);

@@ -42,6 +42,7 @@ impl<'w> Lowerer<'w> {
         let afters: Vec<_> =
             world.handlers.values().flat_map(|handler| &handler.triggers).collect();
         let has_after = |id| afters.contains(&&Trigger::After(id));
+        self.flag("any_after_other", afters.contains(&&Trigger::AfterOther));
         self.action_set("has_after_handler", "action", has_after);
         self.action_set("lacks_after_pass", "action", |id| {
             has_after(id) && !world.has_after_pass(id)
