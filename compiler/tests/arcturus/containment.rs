@@ -25,26 +25,33 @@ thing bench of supporter in hall, yard
     fixed
 thing box of container in hall
     name "box"
+    enterable
     plural holders
     openable
 thing jar of container in box
     name "jar"
+    enterable
     plural holders
     openable
     clear
 thing tray of supporter in hall
     name "tray"
+    enterable
 thing drawer of container in tray
     name "drawer"
+    enterable
     component
 thing hat of container in player
     name "hat"
+    enterable
     wearable
 thing pie of container in yard
     name "pie"
+    enterable
     edible
 thing crust of supporter in pie
     name "crust"
+    enterable
     component
 thing bob of character in yard
     name "Bob"

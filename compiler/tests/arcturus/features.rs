@@ -54,6 +54,7 @@ macro_rules! feature_files {
 feature_files!(
     diagnostics,
     dispatch,
+    fair_play,
     granules,
     languages,
     mistakes,

@@ -7,6 +7,7 @@ mod containment;
 mod features;
 mod files;
 mod fuzz;
+mod guards;
 mod limits;
 mod manual;
 mod model;

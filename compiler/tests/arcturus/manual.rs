@@ -28,6 +28,20 @@ fn its_examples_compile_and_play() {
 }
 
 #[test]
+fn it_lists_every_standard_verb_with_its_lines() {
+    let manual = read("../docs/verbs.md");
+    let verbs: Vec<_> = arcc_cosmos::ENGLISH.text.split("\nverb ").skip(1).collect();
+    assert!(verbs.len() > 50);
+    for verb in verbs {
+        let (header, body) = verb.split_once('\n').unwrap();
+        let words = header.trim_end_matches(" meta").replace('"', "");
+        let lines: Vec<_> = body.lines().map_while(|line| line.strip_prefix("    ")).collect();
+        let row = format!("| {words} | `{}` |", lines.join("`; `"));
+        assert!(manual.contains(&row), "{row}");
+    }
+}
+
+#[test]
 fn it_lists_every_block_that_a_story_can_replace() {
     let manual = read("../docs/cosmos.md")
         + &read("../docs/cosmos-blocks.md")

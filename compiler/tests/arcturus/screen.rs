@@ -28,23 +28,23 @@ fn row(session: &Session, containing: &str) -> Vec<Cell> {
 }
 
 const SCORED: &str = "summon.statusline\ngame\n    title \"Tide\"\nroom hall\n    name \"Great Hall\"\n    \
-    north lab\nthing sofa of supporter in hall\n    name \"sofa\"\non jump\n    award 12\n";
+    north lab\nthing sofa of supporter in hall\n    name \"sofa\"\n    fixed\non jump\n    award 12\n";
 
 #[test]
 fn the_status_line_follows_room_seat_score_and_moves() {
     let mut session = at_width(SCORED, 40);
-    assert_eq!(lines(&session)[..2], [" Great Hall                  Score: 0/0", "Tide"]);
-    assert!(row(&session, "Score").iter().all(|cell| cell.style.reverse));
-    assert_eq!(lines(&session).iter().filter(|line| line.contains("Great Hall")).count(), 1);
+    assert_eq!(lines(&session)[..2], [" Great Hall                   Sc:0 Mv:0", "Tide"]);
+    assert!(row(&session, "Sc:").iter().all(|cell| cell.style.reverse));
+    assert_eq!(lines(&session).iter().filter(|line| line.contains("Great Hall")).count(), 2);
     for (line, bar) in [
-        ("z", " Great Hall                  Score: 0/1"),
-        ("enter sofa", " Great Hall (on the sofa)    Score: 0/2"),
-        ("jump", " Great Hall (on the sofa)   Score: 12/3"),
-        ("n.z.z.z.z.z", " Lab                        Score: 12/9"),
-        ("z", " Lab                       Score: 12/10"),
-        ("z", " Lab                       Score: 12/11"),
-        ("undo", " Lab                       Score: 12/10"),
-        ("undo", " Lab                        Score: 12/9"),
+        ("z", " Great Hall                   Sc:0 Mv:1"),
+        ("enter sofa", " Great Hall (on the sofa)     Sc:0 Mv:2"),
+        ("jump", " Great Hall (on the sofa)    Sc:12 Mv:3"),
+        ("n.z.z.z.z.z", " Lab                         Sc:12 Mv:9"),
+        ("z", " Lab                        Sc:12 Mv:10"),
+        ("z", " Lab                        Sc:12 Mv:11"),
+        ("undo", " Lab                        Sc:12 Mv:10"),
+        ("undo", " Lab                         Sc:12 Mv:9"),
     ] {
         session.send(line);
         assert_eq!(lines(&session)[0], bar, "after {line}");
@@ -56,6 +56,36 @@ fn the_status_line_labels_what_fits() {
     assert!(lines(&at_width(SCORED, 54))[0].ends_with("  Score: 0   Moves: 0"));
     let bar = &lines(&at_width("summon.statusline\n", 40))[0];
     assert_eq!(bar, " Lab                           Moves: 0");
+}
+
+#[test]
+fn the_status_line_names_no_dark_room_and_is_blank_after_clear_screen_until_the_prompt() {
+    let source = "summon.statusline\non jump\n    now lab is not lit\non sing\n    clear_screen\n    \
+        say \"La.\"\n    read_key\n";
+    let mut session = at_width(source, 40);
+    session.send("jump");
+    assert_eq!(lines(&session)[0], " Darkness                      Moves: 1");
+    session.send("sing");
+    assert_eq!(lines(&session)[..2], ["", "La."]);
+    session.send("");
+    assert_eq!(lines(&session)[..2], [" Darkness                      Moves: 2", "La."]);
+}
+
+#[test]
+fn only_the_name_of_a_room_is_bold() {
+    let mut session = at_width(SCORED, 40);
+    session.send("sit on sofa then look");
+    let view = session.screen().unwrap().view(None, 0);
+    let heading = lines(&session).iter().position(|line| line == "Great Hall (on the sofa)");
+    let bold = view.rows[heading.unwrap()].iter().map(|cell| cell.style.bold);
+    assert!(bold.eq((0..40).map(|at| at < "Great Hall".len())));
+}
+
+#[test]
+fn the_banner_fits_40_columns_without_wrapping() {
+    let source = "game\n    title \"Tide\"\n    author \"Ada Marsh\"\n    serial \"260101\"\n";
+    let banner = ["Tide", "An Interactive Fiction", "by Ada Marsh", "Release 1 / Serial 260101"];
+    assert_eq!(lines(&at_width(source, 40))[..4], banner);
 }
 
 #[test]
