@@ -77,17 +77,26 @@ pub const ENGLISH: File = embed!("library", "english.prelude");
 /// The optional features, and the language packs.
 pub const GRANULES: &[File] = &[
     embed!("granules", "ambience.granule"),
+    embed!("granules", "carryweight.granule"),
     embed!("granules", "conversations.granule"),
     embed!("granules", "debug.granule"),
     embed!("granules", "extendedverbs.granule"),
+    embed!("granules", "foresight.granule"),
     embed!("granules", "german.granule"),
+    embed!("granules", "hints.granule"),
     embed!("granules", "infocom_talking.granule"),
+    embed!("granules", "lighttopology.granule"),
+    embed!("granules", "maniacswap.granule"),
     embed!("granules", "matrix.granule"),
+    embed!("granules", "nautical.granule"),
+    embed!("granules", "npcengine.granule"),
+    embed!("granules", "pathfinding.granule"),
     embed!("granules", "plurals.granule"),
     embed!("granules", "quotes.granule"),
     embed!("granules", "spanish.granule"),
     embed!("granules", "statusline.granule"),
     embed!("granules", "takeall.granule"),
+    embed!("granules", "use.granule"),
     embed!("granules", "verbose_exits.granule"),
 ];
 

@@ -195,6 +195,7 @@ pub fn name(word: &str) -> Option<&'static str> {
 pub fn property(word: &str) -> Option<&'static str> {
     Some(match word {
         "description" | "text" => "the description is `desc`",
+        "totalweight" => "add the line `summon.carryweight`",
         "initial" => "the first appearance is `intro`",
         "nouns" | "adjectives" | "aliases" | "synonym" => "the vocabulary is `words a, b`",
         "closed" | "shut" => "a thing is closed when it is not `open`",

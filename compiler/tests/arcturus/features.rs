@@ -52,11 +52,15 @@ macro_rules! feature_files {
 }
 
 feature_files!(
+    characters,
+    conveniences,
     diagnostics,
     dispatch,
     fair_play,
     granules,
+    hints,
     languages,
+    measures,
     mistakes,
     names,
     parser,

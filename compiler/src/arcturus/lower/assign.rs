@@ -161,6 +161,7 @@ impl<'w> Body<'_, 'w> {
         let declares = |object: ObjectId| world.setting(Owner::Object(object), id).is_some();
         let entitled = |object: ObjectId| match property.ty {
             PropertyType::Exit => world.objects[object].syntax.is_room,
+            _ if world.declared_property("pursue") == Some(id) => world.is_cast(object),
             _ => owner.is_some() || world.is_authored(span),
         };
         let mut holders: Vec<_> = match owner {

@@ -99,7 +99,10 @@ impl<'w> Body<'_, 'w> {
             other => {
                 return matches!(
                     other,
-                    ExprKind::Number(_) | ExprKind::Nothing | ExprKind::Text(_)
+                    ExprKind::Number(_)
+                        | ExprKind::Tenths(_)
+                        | ExprKind::Nothing
+                        | ExprKind::Text(_)
                 );
             }
         };

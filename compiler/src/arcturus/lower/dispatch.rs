@@ -26,6 +26,9 @@ const MAX_CHAINED_RULES: usize = 12;
 pub enum Occasion {
     Action,
     After,
+    /// The two passes of an action, for the body that is the player.
+    ActionAsPlayer,
+    AfterAsPlayer,
     Start,
     EachTurn,
     TurnStart,
@@ -47,6 +50,15 @@ pub struct Level {
 }
 
 impl Occasion {
+    /// The occasion whose handlers these are like, and whether they say `as player`.
+    fn split(self) -> (Self, bool) {
+        match self {
+            Self::ActionAsPlayer => (Self::Action, true),
+            Self::AfterAsPlayer => (Self::After, true),
+            other => (other, false),
+        }
+    }
+
     fn fires(self, trigger: Trigger) -> bool {
         match trigger {
             Trigger::Action(_) => self == Self::Action,
@@ -95,6 +107,8 @@ impl Lowerer<'_> {
         for (name, occasion) in [
             ("main_handlers", Occasion::Action),
             ("after_handlers", Occasion::After),
+            ("body_handlers", Occasion::ActionAsPlayer),
+            ("body_after_handlers", Occasion::AfterAsPlayer),
             ("daemon_of", Occasion::EachTurn),
             ("first_daemon_of", Occasion::TurnStart),
             ("arrival_of", Occasion::Arrival),
@@ -108,7 +122,7 @@ impl Lowerer<'_> {
                 }
                 routine
             });
-            if matches!(occasion, Occasion::Action | Occasion::After) {
+            if matches!(occasion.split().0, Occasion::Action | Occasion::After) {
                 self.constant(name, Const::Property(property));
             }
         }
@@ -132,12 +146,14 @@ impl Lowerer<'_> {
         }
         let inherited =
             self.world.above(owner).map_or(NONE, |kind| self.owner_routine(kind, occasion, made));
-        let own = &self.world.members(owner).handlers;
+        let (pass, as_player) = occasion.split();
+        let mut own = self.world.members(owner).handlers.clone();
+        own.retain(|&id| pass.is_event() || self.world.handlers[id].syntax.as_player == as_player);
         let level = Level {
             owner: Some(owner),
-            occasion,
-            handlers: self.select(own, |trigger| occasion.fires(trigger)),
-            others: self.select(own, |trigger| occasion.falls_back_on(trigger)),
+            occasion: pass,
+            handlers: self.select(&own, |trigger| pass.fires(trigger)),
+            others: self.select(&own, |trigger| pass.falls_back_on(trigger)),
             action_known: false,
             inherited,
         };
@@ -319,11 +335,13 @@ impl<'w> Body<'_, 'w> {
             self.fall_into(next);
         }
         self.require(Test::Equal, &[applied.into(), Value::int(0)], true, inherit);
-        if !level.others.is_empty() {
-            let seen = self.call_library(
-                if level.owner.is_some() { "is_no_event" } else { "is_plain_action" },
-                &[],
-            );
+        if let Some(&other) = level.others.first() {
+            let test = match level.owner {
+                _ if self.world.handlers[other].syntax.as_player => "is_for_body",
+                Some(_) => "is_no_event",
+                None => "is_plain_action",
+            };
+            let seen = self.call_library(test, &[]);
             self.require_nonzero(seen.value, inherit);
         }
         for &handler in &level.others {
@@ -389,6 +407,10 @@ impl<'w> Body<'_, 'w> {
 
     /// Leaves for `skip` unless the pattern matches and the `when` holds.
     pub fn require_header(&mut self, handler: &'w Handler<'w>, skip: BlockId) {
+        if handler.syntax.as_player {
+            let operands = [self.this().value, self.player().value];
+            self.require(Test::Equal, &operands, true, skip);
+        }
         for (slot, operands) in ["noun", "second"].into_iter().zip(&handler.operands) {
             self.require_operand(slot, operands, skip);
         }
@@ -408,6 +430,7 @@ impl<'w> Body<'_, 'w> {
                 Operand::Object(object) => values.push(Const::Object(object).into()),
                 Operand::Direction(direction) => values.push(self.direction(direction).value),
                 Operand::Instance => values.push(self.this().value),
+                Operand::Player => values.push(self.player().value),
                 Operand::Kind(kind) => kinds.push(kind),
             }
         }

@@ -29,6 +29,9 @@ impl<'w> Lowerer<'w> {
         self.grain_tables();
         self.topic_tables();
         self.ambience_tables();
+        self.hint_tables();
+        self.cast_tables();
+        self.light_tables();
         self.rank_tables();
         self.exit_tables();
         self.timer_tables();
@@ -176,6 +179,14 @@ impl<'w> Lowerer<'w> {
         let of_things = (0..owners.len()).filter(|&index| next[index] == count(index));
         self.tally("thing_ambience_count", of_things.count());
         self.column("next_thing_ambience", 0, next);
+    }
+
+    /// `light 0` is no light, and no `light` at all is the usual one.
+    fn light_tables(&mut self) {
+        let (world, light) = (self.world, self.world.declared_property("light"));
+        self.object_field("declares_light", |_, object| {
+            count(light.and_then(|id| world.setting(Owner::Object(object), id)).is_some().into())
+        });
     }
 
     fn rank_tables(&mut self) {

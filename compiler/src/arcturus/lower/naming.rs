@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Lowerer;
 use super::vocabulary::{Meaning, Vocabulary};
+use crate::arcturus::loader::Tier;
 use crate::arcturus::syntax::ast::Mark;
 use crate::arcturus::world::Owner;
 use crate::ir::{Const, ObjectId, WordId};
@@ -71,6 +72,17 @@ impl Lowerer<'_> {
         self.small_meanings(vocabulary, word).any(Meaning::is_small)
     }
 
+    /// Where rooms are sought by name, NORTH HALL must differ from SOUTH HALL.
+    fn names_place(&self, vocabulary: &Vocabulary, word: &str) -> bool {
+        let is_direction = |meaning: &Meaning| matches!(meaning, Meaning::Direction(_));
+        !self.is_small_word(vocabulary, word)
+            || (self.seeks_rooms() && self.small_meanings(vocabulary, word).any(is_direction))
+    }
+
+    pub(super) fn seeks_rooms(&self) -> bool {
+        self.world.setting_constant("rooms_are_sought").is_some()
+    }
+
     pub(super) fn object_words(&mut self, vocabulary: &mut Vocabulary, object: ObjectId) {
         let world = self.world;
         let (meaning, is_room) = (Meaning::Object(object), world.objects[object].syntax.is_room);
@@ -85,6 +97,12 @@ impl Lowerer<'_> {
         };
         let mut has_words = false;
         for &(word, mark) in levels().flat_map(|members| &members.words) {
+            if world.player_variable().is_some() && world.tier(word.span) == Tier::Library {
+                // ME and its kin go with the player from body to body.
+                let me = Meaning::Pronoun(self.library_number("slot_me"));
+                self.enter(vocabulary, &word.text, word.span, me);
+                continue;
+            }
             let entries = give(self, vocabulary, &word.text, word.span);
             has_words = true;
             match mark {
@@ -99,9 +117,11 @@ impl Lowerer<'_> {
             let words = typed_words(name);
             for (index, word) in words.iter().enumerate() {
                 match self.use_in_name(vocabulary, &words, index) {
-                    _ if is_room && (has_words || self.is_small_word(vocabulary, word)) => {}
+                    _ if is_room && (has_words || !self.names_place(vocabulary, word)) => {}
                     _ if is_room => {
-                        places.extend(self.enter(vocabulary, word, span, Meaning::Place(object)))
+                        let entries = self.enter(vocabulary, word, span, Meaning::Place(object));
+                        vocabulary.places.entry(object).or_default().extend(entries.first());
+                        places.extend(entries);
                     }
                     Use::Names => _ = give(self, vocabulary, word, span),
                     Use::Links => self.spare_word(vocabulary, object, word),

@@ -54,6 +54,7 @@ impl Lowerer<'_> {
         self.tally("first_crowd_cell", first_crowd.unwrap_or(last_owner));
         self.stored_column("owner_at", last_owner + 1, rows);
         self.tie_breakers(vocabulary);
+        self.eclipsed_rooms(vocabulary);
         cells
     }
 
@@ -100,6 +101,20 @@ impl Lowerer<'_> {
         };
         self.flag("any_room_words", world.objects.ids().any(is_worded_room));
         self.object_field("answers_to_words", |_, object| count(is_worded_room(object).into()));
+    }
+
+    /// The "Hall" beside the "Great Hall" wins in the same way.
+    fn eclipsed_rooms(&mut self, vocabulary: &Vocabulary) {
+        let (world, wanted) = (self.world, self.seeks_rooms());
+        let named = vocabulary.own.iter().chain(&vocabulary.places);
+        let rooms: BTreeMap<_, _> =
+            named.filter(|(id, _)| wanted && world.objects[**id].syntax.is_room).collect();
+        self.object_field("eclipsed_room_size", |_, room| {
+            let is_eclipsed = |words: &&&BTreeSet<WordId>| {
+                rooms.values().any(|rival| rival.len() > words.len() && words.is_subset(rival))
+            };
+            count(rooms.get(&room).filter(is_eclipsed).map_or(0, |words| words.len()))
+        });
     }
 
     fn word_lists<'v>(

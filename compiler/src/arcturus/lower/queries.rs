@@ -157,6 +157,7 @@ impl<'w> Lowerer<'w> {
             ("any_allwords", world.is_replaced("claim_all")),
             ("any_plurals", world.is_replaced("claim_plural")),
             ("any_preference", world.is_replaced("prefer") && !world.is_own_name("prefer")),
+            ("any_bodies", world.player_variable().is_some()),
             ("any_word_lists", self.facts.lists_words),
             ("any_empty_text", self.facts.has_empty_text),
         ];

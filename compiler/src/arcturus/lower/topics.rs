@@ -35,6 +35,7 @@ impl<'w> Lowerer<'w> {
                     self.guard(level, topic.guard.as_ref()),
                     self.topic_routine(level, topic, &what),
                     self.list("topic words", words),
+                    count(world.topic_words(topic).len()),
                     flag(topic.once),
                     flag(topic.idle),
                 ]);
@@ -42,9 +43,18 @@ impl<'w> Lowerer<'w> {
             }
         }
         self.flag("any_idle_topics", rows.iter().any(|[.., idle]| *idle == flag(true)));
+        let totals = world.objects.ids().map(|person| world.topics(Owner::Object(person)).len());
+        self.tally("most_topics", totals.max().unwrap_or(0));
         self.flag("any_topics", !rows.is_empty());
-        let names =
-            ["topic_text", "topic_guard", "topic_body", "topic_words", "topic_once", "topic_idle"];
+        let names = [
+            "topic_text",
+            "topic_guard",
+            "topic_body",
+            "topic_words",
+            "topic_size",
+            "topic_once",
+            "topic_idle",
+        ];
         self.columns(names, 0, &rows);
         let hidden = table(&mut self.program, "topics_hidden", hidden, Access::Writable);
         self.constant("topics_hidden", Const::Table(hidden, 0));

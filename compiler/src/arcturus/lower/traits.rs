@@ -108,7 +108,7 @@ impl<'w> Lowerer<'w> {
         // A thing's own handlers are reached only through a noun.
         let noun: &[&str] = match handler.owner {
             None => &["noun", "self"],
-            Some(owner) if world.is_room(owner) => &["noun"],
+            Some(_) if !world.is_on_noun(handler) => &["noun"],
             Some(_) => &[],
         };
         let slots = [(Slot::Noun, noun), (Slot::Second, &["second"])].into_iter().take(filled);
@@ -170,7 +170,7 @@ impl<'w> Body<'_, 'w> {
                     let typed = body.library_value("typed_action").value;
                     body.require(Test::Equal, &[typed, count(action.index()).into()], true, next);
                     let names_thing = |operand: &Operand| !matches!(operand, Operand::Direction(_));
-                    if handler.owner.is_none_or(|owner| body.world.is_room(owner))
+                    if !body.world.is_on_noun(handler)
                         && !handler.operands[0].iter().any(names_thing)
                     {
                         let noun = body.library_value("noun").value;
@@ -190,11 +190,13 @@ impl<'w> Body<'_, 'w> {
         let slots: &[&str] = match handler.owner {
             None => &["noun"],
             Some(owner) if self.world.is_room(owner) => &["here"],
+            Some(_) if handler.syntax.as_player => &["player"],
             Some(_) => &["noun", "second"],
         };
         let outer = (self.this, self.owner);
         for slot in slots {
-            let (next, object) = (self.code.block(), self.library_value(slot).value);
+            let object = if *slot == "player" { self.player() } else { self.library_value(slot) };
+            let (next, object) = (self.code.block(), object.value);
             match handler.owner {
                 Some(Owner::Object(owner)) => {
                     self.require(Test::Equal, &[object, Const::Object(owner).into()], true, next);

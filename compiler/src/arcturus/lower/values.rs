@@ -13,8 +13,17 @@ use crate::source::Span;
 
 impl<'w> Body<'_, 'w> {
     pub fn value(&mut self, expr: &'w Expr) -> Typed {
+        if let Some(tenths) = self.world.whole_weight(expr) {
+            return Typed::number(tenths);
+        }
         self.lowerer.depth += 1;
         let value = match &expr.kind {
+            ExprKind::Tenths(tenths) if self.world.has_weights() => Typed::number(*tenths),
+            ExprKind::Tenths(_) => {
+                let hint =
+                    "count in a smaller unit; for weights, add the line `summon.carryweight`";
+                self.fail(expr.span, "numbers have no fractions", hint)
+            }
             ExprKind::Number(number) => match i16::try_from(*number) {
                 Ok(number) => Typed::number(number),
                 Err(_) => {
@@ -131,6 +140,7 @@ impl<'w> Body<'_, 'w> {
                 self.lowerer.facts.uses_backstage = true;
                 self.lowerer.backstage.map_or(Typed::unknown(), Typed::object)
             }
+            Some(Meaning::Symbol(Symbol::Object(_))) if name.text == "player" => self.player(),
             Some(Meaning::Symbol(Symbol::Object(object))) => Typed::object(object),
             Some(Meaning::Symbol(Symbol::Data(data))) => self.lowerer.data_value(data),
             Some(Meaning::Symbol(Symbol::Block(block))) => self.call_named(name, block, &[]),
@@ -139,6 +149,14 @@ impl<'w> Body<'_, 'w> {
                 self.fail(name.span, message, format!("test it with `x is {}`", name.text))
             }
             Some(Meaning::Property(_) | Meaning::Topic(_)) | None => self.unknown_name(name),
+        }
+    }
+
+    /// In a declaration it is the first body, and in code the present one.
+    pub fn player(&mut self) -> Typed {
+        match self.world.player_variable().filter(|_| !self.constant_only) {
+            Some(variable) => Typed { present: true, ..self.lowerer.data_value(variable) },
+            None => self.world.player().map_or(Typed::unknown(), Typed::object),
         }
     }
 

@@ -67,6 +67,8 @@ pub struct Vocabulary {
     pub phrases: Vec<(Vec<Const>, usize)>,
     /// Each object's words, in one spelling each and without those of its articles.
     pub own: WordsOf,
+    /// The same for the name of each room that has no `words`.
+    pub places: WordsOf,
     pub adjectives: WordsOf,
     pub triggers: WordsOf,
     /// Words that may be typed for an object, and find nothing by themselves.

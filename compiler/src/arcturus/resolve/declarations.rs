@@ -2,7 +2,9 @@
 
 use super::{Meaning, Resolver};
 use crate::arcturus::syntax::ast::{Block, Declaration, GameLine, Handler, Member, Name, Owner};
-use crate::arcturus::syntax::ast::{Property, PropertyValue, Table, Topic, WordRole};
+use crate::arcturus::syntax::ast::{
+    Expr, Property, PropertyValue, Statement, Table, Topic, WordRole,
+};
 use crate::arcturus::syntax::walk::Role;
 use crate::arcturus::world::{Symbol, Token};
 
@@ -27,8 +29,8 @@ impl<'w> Resolver<'w> {
         match declaration {
             Declaration::Game(_, lines) => {
                 for line in lines {
-                    if let GameLine::Start(room) = line {
-                        self.symbol(room);
+                    if let GameLine::Start(object) | GameLine::Body(object) = line {
+                        self.symbol(object);
                     }
                 }
             }
@@ -47,6 +49,10 @@ impl<'w> Resolver<'w> {
                 data.value.iter().chain(entries).for_each(|value| self.value(value));
             }
             Declaration::Subject(subject) => self.topic(subject),
+            Declaration::Hint(hint) => {
+                hint.guard.iter().chain([&hint.question]).for_each(|value| self.value(value));
+                self.guarded_lines(&hint.answers);
+            }
             Declaration::Contract(action, _) => self.action(action),
             Declaration::Reading(reading) => {
                 reading.actions.iter().chain([&reading.result]).for_each(|name| self.action(name));
@@ -104,7 +110,9 @@ impl<'w> Resolver<'w> {
                     PropertyValue::Bare | PropertyValue::List(_) => {}
                 }
             }
-            Member::Spans(rooms) => rooms.iter().for_each(|room| self.symbol(room)),
+            Member::Spans(rooms) | Member::Beat(_, rooms) => {
+                rooms.iter().for_each(|room| self.symbol(room))
+            }
             Member::View(view) => {
                 view.places.iter().for_each(|place| self.symbol(place));
                 if let Some(Property { value: PropertyValue::Value(text), .. }) = &view.refusal {
@@ -121,12 +129,16 @@ impl<'w> Resolver<'w> {
             Member::Topic(topic) => self.topic(topic),
             Member::Ambience(ambience) => {
                 ambience.guard.iter().for_each(|guard| self.value(guard));
-                for (line, guard) in &ambience.lines {
-                    self.routine(&[], std::slice::from_ref(line));
-                    guard.iter().for_each(|guard| self.value(guard));
-                }
+                self.guarded_lines(&ambience.lines);
             }
             Member::Words(_) | Member::Plural(_) => {}
+        }
+    }
+
+    fn guarded_lines(&mut self, lines: &'w [(Statement, Option<Expr>)]) {
+        for (line, guard) in lines {
+            self.routine(&[], std::slice::from_ref(line));
+            guard.iter().for_each(|guard| self.value(guard));
         }
     }
 

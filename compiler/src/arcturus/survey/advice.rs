@@ -2,14 +2,17 @@
 
 use std::collections::HashSet;
 
+use super::atlas;
 use super::code::{self, Body};
 use super::reach::{Fact, Reach};
 use crate::arcturus::lower::Facts;
 use crate::arcturus::syntax::ast::{Name, StatementKind};
 use crate::arcturus::syntax::walk;
-use crate::arcturus::world::{Handler, Operand, Owner, Trigger, World};
+use crate::arcturus::world::{Beat, Handler, Operand, Owner, Trigger, World};
 use crate::diagnostic::Diagnostic;
 use crate::ir::ObjectId;
+use crate::source::Span;
+use crate::survey::number;
 
 struct Adviser<'w> {
     world: &'w World<'w>,
@@ -31,6 +34,7 @@ pub fn on_world<'w>(world: &'w World<'w>, bodies: &[Body<'w>]) -> Vec<Diagnostic
         advice.extend(adviser.keyless(id));
     }
     advice.extend(adviser.unrevealed());
+    advice.extend(broken_patrols(world, bodies));
     advice.extend(world.objects.ids().find_map(|id| adviser.mute(id)));
     for statement in bodies.iter().flat_map(|body| walk::statements(body.statements)) {
         if let StatementKind::Award(points, _) = statement.kind
@@ -44,6 +48,22 @@ pub fn on_world<'w>(world: &'w World<'w>, bodies: &[Body<'w>]) -> Vec<Diagnostic
         }
     }
     advice
+}
+
+/// A character finds its own way over a gap in its round, by rooms that the author did not list.
+fn broken_patrols<'w>(world: &'w World<'w>, bodies: &[Body<'w>]) -> Vec<Diagnostic> {
+    let exits = atlas::of(world, bodies).exits;
+    let name = |room| &world.owner_name(Owner::Object(room)).text;
+    let is_gap = |&(&from, &to): &(&ObjectId, &ObjectId)| {
+        from != to && !exits.iter().any(|exit| (exit.from, exit.to) == (number(from), number(to)))
+    };
+    let warn = |(span, rooms): &(Span, Vec<ObjectId>)| {
+        let (from, to) = rooms.iter().zip(rooms.iter().cycle().skip(1)).find(is_gap)?;
+        let message = format!("no exit leads from `{}` to `{}`", name(*from), name(*to));
+        Some(Diagnostic::warning(*span, message).hint("a patrol lists the way back too"))
+    };
+    let patrols = world.owners().filter_map(|it| world.members(it).beats.get(&Beat::Patrol));
+    patrols.filter_map(warn).collect()
 }
 
 pub fn on_darkness(world: &World, facts: &Facts) -> Option<Diagnostic> {
@@ -158,7 +178,7 @@ impl<'w> Adviser<'w> {
             || handler.operands[0].iter().any(|operand| match *operand {
                 Operand::Object(named) => named == object,
                 Operand::Kind(kind) => self.world.objects[object].kinds.contains(&kind),
-                Operand::Instance => true,
+                Operand::Instance | Operand::Player => true,
                 Operand::Direction(_) => false,
             })
     }

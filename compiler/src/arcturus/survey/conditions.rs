@@ -24,7 +24,8 @@ impl<'w> Reach<'w> {
         let is_fixed = self.world.is_authored(data.name.span)
             && data.table.is_none()
             && !self.has(Fact::Assigned(id));
-        data.value.as_ref().map_or(Some(0), literal).filter(|_| is_fixed)
+        let first = |value| self.world.whole_weight(value).or(literal(value));
+        data.value.as_ref().map_or(Some(0), first).filter(|_| is_fixed)
     }
 
     /// `None` if it may be either.

@@ -150,12 +150,15 @@ fn rule(world: &World, handler: &Handler) -> Option<Rule> {
             Operand::Object(object) => Some(Owner::Object(object)),
             Operand::Kind(kind) => Some(Owner::Kind(kind)),
             Operand::Instance => handler.owner,
-            Operand::Direction(_) => None,
+            Operand::Direction(_) | Operand::Player => None,
         });
         owners.flat_map(numbers).collect()
     };
     (!actions.is_empty() || handler.triggers.contains(&Trigger::Other)).then(|| Rule {
-        owners: handler.owner.map(|owner| numbers(owner).collect()),
+        owners: handler
+            .owner
+            .filter(|_| !handler.syntax.as_player)
+            .map(|owner| numbers(owner).collect()),
         actions,
         operands: handler.operands.each_ref().map(operands),
         changes_world: changes_world(world, &handler.syntax.body),

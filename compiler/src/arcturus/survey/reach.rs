@@ -54,6 +54,10 @@ impl<'w> Reach<'w> {
     pub fn of(world: &'w World<'w>, bodies: &[Body<'w>], barriers: bool) -> Self {
         let mut reach = Self { world, barriers, facts: HashSet::new(), aliases: HashMap::new() };
         reach.facts.extend(world.game.start.map(Fact::Brought));
+        let bodies_and_rooms = world.bodies().flat_map(|body| [Some(body), world.home(body)]);
+        reach.facts.extend(bodies_and_rooms.flatten().map(Fact::Brought));
+        // One of the cast may walk to the player from anywhere.
+        reach.facts.extend(world.objects.ids().filter(|&id| world.is_cast(id)).map(Fact::Brought));
         let mut known = 0;
         while known != reach.facts.len() {
             known = reach.facts.len();
@@ -110,7 +114,7 @@ impl<'w> Reach<'w> {
     pub fn withholds(&self, holder: ObjectId, thing: ObjectId) -> bool {
         let (world, component) = (self.world, self.world.standard("component"));
         let kinds = &world.objects[holder].kinds;
-        Some(holder) != world.player()
+        world.bodies().all(|body| body != holder)
             && world.standard_kind("character").is_some_and(|kind| kinds.contains(&kind))
             && !(world.starts_with(thing, component) || self.sets(thing, component, true))
             && !code::widens_scope(world)

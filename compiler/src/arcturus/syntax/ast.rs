@@ -23,6 +23,7 @@ pub enum Declaration {
     Rule(Handler),
     /// The label, the words and perhaps the body of every topic of this name.
     Subject(Topic),
+    Hint(Hint),
     Ranks(Span, Vec<Rank>),
     Language(Name),
     /// `when language "german"`. The loader puts its body in its place, or drops it.
@@ -111,6 +112,7 @@ pub enum GameLine {
     Serial([u8; 6]),
     Uuid(String),
     Start(Name),
+    Body(Name),
     Scoring,
     NoBanner,
 }
@@ -153,6 +155,8 @@ pub enum Member {
     View(View),
     Plural(Vec<Name>),
     Spans(Vec<Name>),
+    /// `patrol` or `territory` with several rooms. With one, the line reads as a property.
+    Beat(Name, Vec<Name>),
     Handler(Handler),
     Grains(Vec<Grain>),
     Topic(Topic),
@@ -197,6 +201,7 @@ pub struct Handler {
     pub actions: Vec<Name>,
     /// Operands and the words between them; each group is joined by `or`.
     pub pattern: Vec<Vec<Name>>,
+    pub as_player: bool,
     pub guard: Option<Expr>,
     pub body: Vec<Statement>,
 }
@@ -220,6 +225,14 @@ pub struct Topic {
     pub hidden: bool,
     pub idle: bool,
     pub body: Vec<Statement>,
+}
+
+/// A question of the hint menu, and its answers from the gentlest on.
+#[derive(Debug)]
+pub struct Hint {
+    pub question: Expr,
+    pub guard: Option<Expr>,
+    pub answers: Vec<(Statement, Option<Expr>)>,
 }
 
 #[derive(Debug)]
@@ -515,6 +528,8 @@ pub struct Expr {
 pub enum ExprKind {
     /// Up to 65535, which only a picture's id may use.
     Number(i32),
+    /// A number with one decimal place, as ten times itself.
+    Tenths(i16),
     Bool(bool),
     Nothing,
     Text(Vec<Piece>),

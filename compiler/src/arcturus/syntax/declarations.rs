@@ -24,6 +24,7 @@ pub const OPENERS: &[&str] = &[
     "catalog",
     "matrix",
     "subject",
+    "hint",
     "block",
     "on",
     "ranks",
@@ -43,6 +44,7 @@ pub const GAME_LINES: &[&str] = &[
     "serial",
     "UUID",
     "start",
+    "body",
     "scoring",
     "banner",
 ];
@@ -83,6 +85,7 @@ impl Parser<'_, '_> {
             }
             "when" if self.at("language") => return self.translation(),
             "subject" => return self.subject().map(Declaration::Subject),
+            "hint" => return self.hint().map(Declaration::Hint),
             "kind" => return self.kind(),
             "room" | "thing" => return self.object(opener.text == "room"),
             "ranks" => {
@@ -156,6 +159,7 @@ impl Parser<'_, '_> {
             "serial" => self.serial()?,
             "UUID" => self.uuid()?,
             "start" => GameLine::Start(self.reference("a room")?),
+            "body" => GameLine::Body(self.reference("a character")?),
             "scoring" => GameLine::Scoring,
             "banner" => self.expect("false").map(|()| GameLine::NoBanner)?,
             other => {

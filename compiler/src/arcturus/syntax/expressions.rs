@@ -140,14 +140,26 @@ impl<'s> Parser<'s, '_> {
                 let direction = self.expression()?;
                 self.expect(")")?;
                 ExprKind::Exit(value.into(), direction.into())
-            } else if matches!((&value.kind, self.peek()), (ExprKind::Number(_), Kind::Number(_))) {
-                return self.fail(start, "numbers have no fractions", "count in a smaller unit");
+            } else if let (&ExprKind::Number(whole), Kind::Number(_)) = (&value.kind, self.peek()) {
+                self.tenths(start, whole)?
             } else {
                 ExprKind::Dot(value.into(), self.word("a property")?)
             };
             value = self.node(start, kind);
         }
         Ok(value)
+    }
+
+    /// What follows the point of a decimal number.
+    fn tenths(&mut self, start: Span, whole: i32) -> Parsed<ExprKind> {
+        if matches!(self.peek(), Kind::Number(digits) if digits.len() > 1) {
+            let hint = "only a weight has a fraction; count anything finer in a smaller unit";
+            return self.fail(self.span(), "a number has at most one decimal place", hint);
+        }
+        match i16::try_from(whole * 10 + self.number_in("a digit", 0, 9)?) {
+            Ok(tenths) => Ok(ExprKind::Tenths(tenths)),
+            Err(_) => self.fail(start, "a weight is at most 3276.7", "count in a larger unit"),
+        }
     }
 
     fn primary(&mut self) -> Parsed<Expr> {

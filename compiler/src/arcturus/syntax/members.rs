@@ -1,7 +1,7 @@
 //! The body of an object or a kind.
 
 use super::ast::{Ambience, Expr, ExprKind, Grain, Handler, Member, Name, Property};
-use super::ast::{Mark, View};
+use super::ast::{Hint, Mark, View};
 use super::ast::{PropertyValue, SayStyle, Statement, StatementKind, Topic};
 use super::cursor::{Parsed, Parser};
 use super::lexer::Kind;
@@ -30,6 +30,9 @@ impl Parser<'_, '_> {
             "spans" => {
                 self.bump();
                 Member::Spans(self.places()?)
+            }
+            "patrol" | "territory" if matches!(self.spelling(2), "," | "and") => {
+                Member::Beat(self.word("a property")?, self.places()?)
             }
             _ => return self.property().map(Member::Property),
         };
@@ -125,7 +128,7 @@ impl Parser<'_, '_> {
         let after = self.eat("after");
         let actions = self.actions()?;
         let mut pattern = Vec::new();
-        while matches!(self.peek(), Kind::Word(word) if *word != "when") {
+        while matches!(self.peek(), Kind::Word(word) if *word != "when") && !self.at_as_player() {
             let hint = match self.spelling(0) {
                 "if" | "unless" | "while" | "is" => Some("a handler's condition follows `when`"),
                 "or" | "and" => Some("join actions with commas, and objects with `or`"),
@@ -137,8 +140,10 @@ impl Parser<'_, '_> {
             }
             pattern.push(self.separated(&["or"], |parser| parser.word("an object or a kind"))?);
         }
+        let as_player = self.eat("as") && self.eat("player");
         let span = self.span_since(start);
         Ok(Handler {
+            as_player,
             span,
             after,
             actions,
@@ -146,6 +151,10 @@ impl Parser<'_, '_> {
             guard: self.guard()?,
             body: self.statements()?,
         })
+    }
+
+    fn at_as_player(&self) -> bool {
+        self.at("as") && self.spelling(1) == "player"
     }
 
     pub fn actions(&mut self) -> Parsed<Vec<Name>> {
@@ -236,11 +245,19 @@ impl Parser<'_, '_> {
             }
         }
         let guard = self.guard()?;
-        let lines = self.body("ambience lines", Self::ambience_line)?;
+        let lines = self.body("ambience lines", Self::guarded_line)?;
         Ok(Ambience { span, period, strict, in_order, once, guard, lines })
     }
 
-    fn ambience_line(&mut self) -> Parsed<(Statement, Option<Expr>)> {
+    pub fn hint(&mut self) -> Parsed<Hint> {
+        if !matches!(self.peek(), Kind::Text(_)) {
+            return Err(self.expected("a question in double quotes"));
+        }
+        let (question, guard) = (self.postfix()?, self.guard()?);
+        Ok(Hint { question, guard, answers: self.body("its hints", Self::guarded_line)? })
+    }
+
+    fn guarded_line(&mut self) -> Parsed<(Statement, Option<Expr>)> {
         let line = match self.peek() {
             Kind::Text(_) => {
                 let text = self.postfix()?;

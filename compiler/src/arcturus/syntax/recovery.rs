@@ -79,6 +79,7 @@ impl Parser<'_, '_> {
             _ => Vec::new(),
         };
         Ok(Handler {
+            as_player: false,
             span,
             after: false,
             actions: Vec::new(),

@@ -93,7 +93,7 @@ impl Expr {
         use ExprKind::*;
         use Part::{Place, Value};
         match &self.kind {
-            Number(_) | Bool(_) | Nothing | Invalid => Vec::new(),
+            Number(_) | Tenths(_) | Bool(_) | Nothing | Invalid => Vec::new(),
             Name(name) => vec![Part::Name(Role::Value, name)],
             Text(pieces) => (pieces.iter())
                 .filter_map(|piece| match piece {

@@ -85,6 +85,11 @@ impl World<'_> {
         warnings
     }
 
+    /// Whether the handler is reached only through an object of the command.
+    pub fn is_on_noun(&self, handler: &Handler) -> bool {
+        handler.owner.is_some_and(|owner| !self.is_room(owner)) && !handler.syntax.as_player
+    }
+
     /// Why no command can match this handler for the action.
     fn never_typed(&self, handler: &Handler, action: &str) -> Option<String> {
         let objects =
@@ -99,7 +104,7 @@ impl World<'_> {
             _ => false,
         };
         let [noun, second] = &handler.operands;
-        let on_thing = handler.owner.is_some_and(|owner| !self.is_room(owner));
+        let on_thing = self.is_on_noun(handler);
         let needs_noun = on_thing || names_objects(noun);
         // A verb takes as many objects as the longest of its lines, whichever action that names.
         let verbs = self.grammar.verbs.iter();
@@ -135,7 +140,7 @@ impl World<'_> {
     }
 
     fn never_fires(&self, handler: &Handler, trigger: Trigger) -> Option<String> {
-        let on_thing = handler.owner.is_some_and(|owner| !self.is_room(owner));
+        let on_thing = self.is_on_noun(handler);
         match trigger {
             Trigger::Start if handler.owner.is_some() => {
                 Some("`on start` counts only at the top level".to_owned())
@@ -187,8 +192,9 @@ fn always_consumes(handler: &Handler) -> bool {
 
 /// Whether `earlier` matches every command that `later` does.
 fn covers(earlier: &Handler, later: &Handler) -> bool {
-    earlier.operands.iter().zip(&later.operands).all(|(wide, narrow)| {
-        wide.is_empty()
-            || (!narrow.is_empty() && narrow.iter().all(|operand| wide.contains(operand)))
-    })
+    earlier.syntax.as_player == later.syntax.as_player
+        && earlier.operands.iter().zip(&later.operands).all(|(wide, narrow)| {
+            wide.is_empty()
+                || (!narrow.is_empty() && narrow.iter().all(|operand| wide.contains(operand)))
+        })
 }

@@ -30,7 +30,7 @@ impl World<'_> {
     }
 
     /// Sets an attribute unless the object or one of its kinds has settled it.
-    fn derive(&mut self, object: ObjectId, attribute: &str, value: bool) {
+    pub(super) fn derive(&mut self, object: ObjectId, attribute: &str, value: bool) {
         let attribute = self.standard(attribute);
         if value && self.setting(Owner::Object(object), attribute).is_none() {
             self.objects[object].members.properties.insert(attribute, Setting::Bool(true));

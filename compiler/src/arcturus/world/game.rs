@@ -16,6 +16,8 @@ pub struct Game<'a> {
     pub serial: Option<[u8; 6]>,
     pub uuid: Option<&'a str>,
     pub start: Option<ObjectId>,
+    /// The character who is the first player, in place of the library's.
+    pub body: Option<ObjectId>,
     pub scoring: bool,
     pub no_banner: bool,
     pub ranks: &'a [Rank],
@@ -46,7 +48,8 @@ impl<'a> World<'a> {
         let first_room = rooms
             .min_by_key(|(_, room)| Some(room.syntax.owner.name.span.file) != main)
             .map(|(id, _)| id);
-        self.game.start = self.game.start.or(first_room);
+        let body_room = self.game.body.and_then(|body| self.home(body));
+        self.game.start = self.game.start.or(body_room).or(first_room);
         let mut broken = self.declarations().filter_map(|declaration| match declaration {
             Declaration::Invalid(line) => Some(&line.names),
             _ => None,
@@ -56,7 +59,7 @@ impl<'a> World<'a> {
             let fault = Diagnostic::error(game_span.or(top), "the story has no room to start in");
             self.diagnostics.push(fault.hint("declare one: `room hall`, with a `name` under it"));
         }
-        if let Some(player) = self.player() {
+        if let Some(player) = self.player().filter(|_| body_room != self.game.start) {
             self.objects[player].parent = self.game.start;
         }
     }
@@ -78,6 +81,7 @@ impl<'a> World<'a> {
             GameLine::Serial(serial) => self.game.serial = Some(*serial),
             GameLine::Uuid(uuid) => self.game.uuid = Some(uuid),
             GameLine::Start(room) => self.set_start(room),
+            GameLine::Body(_) => {}
             GameLine::Scoring => self.game.scoring = true,
             GameLine::NoBanner => self.game.no_banner = true,
         }

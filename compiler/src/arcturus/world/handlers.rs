@@ -30,6 +30,8 @@ pub enum Operand {
     Direction(PropertyId),
     /// `self` in a kind.
     Instance,
+    /// `player`, in a story where that can change.
+    Player,
 }
 
 #[derive(Debug)]
@@ -83,6 +85,7 @@ impl<'a> World<'a> {
                 handler.operands[slot] = self.operands(group, owner);
             }
         }
+        self.diagnostics.extend(self.misplaced_as_player(&handler));
         self.handlers.push(handler)
     }
 
@@ -200,6 +203,9 @@ impl<'a> World<'a> {
             _ if name.text == "self" => {
                 Diagnostic::error(name.span, "a free-standing rule has no `self`")
                     .hint("name the object, or move the handler into its body")
+            }
+            _ if name.text == "player" && self.player_variable().is_some() => {
+                return Some(Operand::Player);
             }
             (Some(Symbol::Object(object)), _) => return Some(Operand::Object(object)),
             (Some(Symbol::Kind(kind)), _) => return Some(Operand::Kind(kind)),

@@ -2,6 +2,7 @@
 
 use super::{Members, Owner, Symbol, World};
 use super::{PropertyId, Setting};
+use crate::arcturus::loader::Tier;
 use crate::arcturus::syntax::ast::{Declaration, Member, Name};
 use crate::arcturus::syntax::ast::{ExprKind, Property, PropertyValue, View};
 use crate::diagnostic::Diagnostic;
@@ -42,7 +43,14 @@ impl<'a> World<'a> {
                 return self.diagnostics.push(fault);
             }
         };
-        if name.text != "player" && !matches!(member, Member::Grains(_)) {
+        if name.text == "player" && self.game.body.is_some() && self.is_authored(name.span) {
+            let fault = Diagnostic::error(name.span, "the game's `body` is the first player");
+            return self.diagnostics.push(fault.hint("put this in that character's own body"));
+        }
+        // A granule may give every thing a value.
+        let is_default = matches!((owner, member), (Owner::Kind(_), Member::Property(_)))
+            && self.tier(name.span) == Tier::Granule;
+        if name.text != "player" && !matches!(member, Member::Grains(_)) && !is_default {
             let message = format!("only grains can be attached to `{}` from outside", name.text);
             let hint = "put this in the object's own body";
             return self.diagnostics.push(Diagnostic::error(name.span, message).hint(hint));
@@ -97,6 +105,8 @@ impl<'a> World<'a> {
     fn add_member(&mut self, owner: Owner, member: &'a Member, may_repeat: bool) {
         match member {
             Member::Property(property) if self.set_reason(owner, property) => {}
+            Member::Property(property) if self.set_lone_beat(owner, property) => {}
+            Member::Beat(word, rooms) => self.set_beat(owner, word, rooms),
             Member::Property(property) => self.set_property(owner, property, may_repeat),
             Member::Words(words) => {
                 self.members_mut(owner)

@@ -2,6 +2,8 @@
 //! properties, verbs and handlers. Bodies stay as syntax until they are lowered.
 
 mod actions;
+mod bodies;
+mod cast;
 mod dead_handlers;
 mod derived;
 mod game;
@@ -16,11 +18,13 @@ mod symbols;
 mod topics;
 mod uses;
 mod warnings;
+mod weights;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub use actions::Class;
+pub use cast::Beat;
 pub use game::Game;
 pub use grammar::{Grammar, Input, Line, Token, Verb};
 pub use handlers::{Handler, Operand, Trigger};
@@ -55,6 +59,8 @@ pub struct Members<'a> {
     pub views: Vec<&'a ast::View>,
     pub plural: Vec<&'a Name>,
     pub spans: Vec<&'a Name>,
+    /// Each with the word that opens its line.
+    pub beats: BTreeMap<Beat, (Span, Vec<ObjectId>)>,
     pub handlers: Vec<HandlerId>,
     pub grains: Vec<&'a ast::Grain>,
     pub topics: Vec<&'a ast::Topic>,
@@ -126,6 +132,8 @@ pub struct World<'a> {
     code: Vec<Code<'a>>,
     /// Names that the library would act on, but which the story uses in its own way.
     own_names: Vec<&'a str>,
+    /// The weights that are written as whole units, and their tenths.
+    whole_weights: HashMap<Span, i16>,
 }
 
 impl<'a> World<'a> {
@@ -158,11 +166,13 @@ impl<'a> World<'a> {
             subjects: HashMap::new(),
             code: Vec::new(),
             own_names: Vec::new(),
+            whole_weights: HashMap::new(),
             tiers: loaded.units.iter().map(|unit| (unit.file, unit.tier)).collect(),
         };
         world.declare_names();
         world.link_kinds();
         world.declare_properties();
+        world.read_first_body();
         world.gather_code();
         world.read_grammar();
         world.read_subjects();
@@ -173,6 +183,9 @@ impl<'a> World<'a> {
         world.place_objects();
         world.read_game();
         world.derive_attributes();
+        world.gather_bodies();
+        world.gather_cast();
+        world.read_weights();
         world
     }
 

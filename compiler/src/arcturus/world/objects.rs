@@ -14,9 +14,10 @@ impl World<'_> {
         }
     }
 
+    /// The first player.
     pub fn player(&self) -> Option<ObjectId> {
         match self.library("player")? {
-            Symbol::Object(object) => Some(object),
+            Symbol::Object(object) => self.game.body.or(Some(object)),
             _ => None,
         }
     }
@@ -122,7 +123,7 @@ impl World<'_> {
         entry.rooms = rooms;
     }
 
-    fn rooms_named(&mut self, name: &Name) -> Vec<ObjectId> {
+    pub(super) fn rooms_named(&mut self, name: &Name) -> Vec<ObjectId> {
         let is_room = |symbol| match symbol {
             Symbol::Object(object) => self.is_room(Owner::Object(object)),
             Symbol::Kind(kind) => self.is_room(Owner::Kind(kind)),

@@ -290,7 +290,9 @@ impl<'a> World<'a> {
             }
             _ => None,
         };
-        aliased.filter(|symbol| matches!(symbol, Symbol::Object(_))).or(Some(symbol))
+        let symbol = aliased.filter(|it| matches!(it, Symbol::Object(_))).unwrap_or(symbol);
+        let body = self.game.body.filter(|_| self.library("player") == Some(symbol));
+        Some(body.map_or(symbol, Symbol::Object))
     }
 
     fn public(&self, name: &str) -> impl Iterator<Item = Symbol> {
@@ -359,6 +361,14 @@ impl<'a> World<'a> {
     pub fn setting_variable(&self, name: &str) -> Option<DataId> {
         self.public(name).find_map(|symbol| match symbol {
             Symbol::Data(data) if self.data[data].sort != DataSort::Constant => Some(data),
+            _ => None,
+        })
+    }
+
+    /// A private variable that a granule keeps for the compiler.
+    pub(super) fn granule_variable(&self, name: &str) -> Option<DataId> {
+        self.entries(name).find_map(|entry| match entry.symbol {
+            Symbol::Data(data) if entry.private && entry.tier == Tier::Granule => Some(data),
             _ => None,
         })
     }

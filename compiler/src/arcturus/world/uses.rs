@@ -150,6 +150,13 @@ impl<'a> World<'a> {
                     all.push(Code { params: &block.params, ..Code::new(None, None, &block.body) });
                     continue;
                 }
+                Declaration::Hint(hint) => {
+                    all.push(Code::new(None, hint.guard.as_ref(), &[]));
+                    all.extend(hint.answers.iter().map(|(line, guard)| {
+                        Code::new(None, guard.as_ref(), std::slice::from_ref(line))
+                    }));
+                    continue;
+                }
                 Declaration::Rule(rule) => {
                     all.push(Code::of(rule));
                     continue;
