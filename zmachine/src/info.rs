@@ -23,6 +23,8 @@ pub struct StoryInfo {
     /// Globals that are never written, by variable number. They hold often-used constants, since
     /// a variable is a shorter operand, and they are the last bytes of dynamic memory.
     pub constants: BTreeMap<u8, u16>,
+    /// The bytes of each table that the story can write to, with its name.
+    pub tables: Vec<(String, Range<u32>)>,
     pub attributes: BTreeMap<String, u8>,
     pub properties: BTreeMap<String, u8>,
     pub pictures: Option<Pictures>,

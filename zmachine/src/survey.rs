@@ -82,6 +82,8 @@ pub struct Play {
     pub quoted: Vec<String>,
     /// The author's globals, flags and counters.
     pub globals: Vec<String>,
+    /// The names of the author's lists, catalogs and matrices.
+    pub tables: Vec<String>,
     /// Each thing and holder of which the code asks whether the one is in the other.
     pub placements: Vec<(u16, u16)>,
     /// The statements that change the world.

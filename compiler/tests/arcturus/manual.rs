@@ -47,8 +47,9 @@ fn it_lists_every_block_that_a_story_can_replace() {
         + &read("../docs/cosmos-blocks.md")
         + &read("../docs/granules.md");
     let files = arcc_cosmos::PRELUDES.iter().chain([&arcc_cosmos::ENGLISH]);
-    let declared =
-        files.flat_map(|file| file.text.lines()).filter_map(|line| line.strip_prefix("block "));
+    let declared = files
+        .flat_map(|file| file.text.lines())
+        .filter_map(|line| line.trim_start_matches("fixed ").strip_prefix("block "));
     let names = declared.map(|header| header.split('(').next().unwrap());
     let listed =
         |name: &&str| ["`", "("].iter().any(|end| manual.contains(&format!("`{name}{end}")));

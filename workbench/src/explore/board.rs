@@ -14,6 +14,8 @@ use crate::{Subject, walk};
 pub const TURN_BUDGET: u64 = 5_000_000;
 
 /// An object's entry from version 4 on: three words of attributes, then its parent.
+/// Every cell is compared after every command, so a large grid is watched only in part.
+const MOST_TABLE_CELLS: usize = 64;
 const ATTRIBUTE_WORDS: u32 = 3;
 
 /// Some bits of one word of memory.
@@ -48,7 +50,7 @@ pub enum Sign {
         set: bool,
     },
     /// A statement that changes the world has run. This stands for the state that has no cell,
-    /// such as topics, timers and lists.
+    /// such as topics and timers.
     Effect(usize),
     Question(u64),
 }
@@ -144,6 +146,9 @@ impl<'a> Board<'a> {
         add(address(self.here), !0, Role::Room);
         for &variable in self.play.globals.iter().filter_map(|name| info.globals.get(name)) {
             add(address(variable), !0, Role::Value);
+        }
+        for (_, bytes) in info.tables.iter().filter(|(name, _)| self.play.tables.contains(name)) {
+            bytes.clone().step_by(2).take(MOST_TABLE_CELLS).for_each(|at| add(at, !0, Role::Value));
         }
         self.cells = cells;
     }

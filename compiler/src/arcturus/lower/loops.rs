@@ -27,9 +27,11 @@ impl<'w> Body<'_, 'w> {
         self.loop_exits.pop();
     }
 
+    /// A loop whose first line is broken has no exit.
     pub fn leave_loop(&mut self) {
-        let exit = *self.loop_exits.last().expect("`break` is parsed only in a loop");
-        self.jump(exit);
+        if let Some(&exit) = self.loop_exits.last() {
+            self.jump(exit);
+        }
     }
 
     /// Both ends are worked out once, before the first round.

@@ -62,6 +62,7 @@ use self::body::Job;
 pub use self::facts::{Award, Facts};
 use self::supplies::Supply;
 use self::types::{Type, Typed};
+pub use self::vary::vary_state;
 use super::resolve::Meanings;
 use super::syntax::ast::Param;
 use super::world::PropertyType;

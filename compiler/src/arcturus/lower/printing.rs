@@ -16,7 +16,7 @@ impl<'w> Body<'_, 'w> {
             self.call_library("text_colour", &[Typed::number(colour.into())]);
         }
         if let Some(emphasis) = style.emphasis {
-            self.code.run(Op::SetTextStyle, &[Value::int(emphasis.into())]);
+            self.call_library("emphasise", &[Typed::number(emphasis.into())]);
         }
         self.print(text, !style.inline && self.ending != Ending::Phrase);
         self.note_line(!style.inline);

@@ -6,6 +6,11 @@ use crate::arcturus::syntax::ast::{Policy, Statement};
 use crate::ir::{Op, Test, Value, Var};
 use crate::source::Span;
 
+/// The name of the global that has the last choice of the `vary` at `span`.
+pub fn vary_state(span: Span) -> String {
+    format!("vary {}:{}", span.file.0, span.start)
+}
+
 impl<'w> Body<'_, 'w> {
     pub fn vary(&mut self, policy: Policy, variants: &'w [Vec<Statement>], span: Span) {
         let (choice, done) = (self.choose(policy, variants.len(), span), self.code.block());
@@ -29,7 +34,7 @@ impl<'w> Body<'_, 'w> {
             return self.code.value(Op::Random, &[total]);
         }
         let (lowerer, next) = (&mut *self.lowerer, self.code.block());
-        let fresh = || Var::Global(lowerer.program.new_global("vary"));
+        let fresh = || Var::Global(lowerer.program.new_global(&vary_state(span)));
         let state = *lowerer.vary_states.entry(span).or_insert_with(fresh);
         match policy {
             Policy::Sequence => {

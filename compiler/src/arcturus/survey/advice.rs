@@ -188,7 +188,9 @@ impl<'w> Adviser<'w> {
         let world = self.world;
         let seams = ["talk_to", "ask_to", "tell_to", "answer_to"];
         let (_, topic) = *world.topics(Owner::Object(id)).first()?;
-        (!seams.iter().any(|seam| world.is_replaced(seam))).then(|| {
+        // A book's topics answer CONSULT.
+        let is_person = world.is_of_kind(id, "character");
+        (is_person && !seams.iter().any(|seam| world.is_replaced(seam))).then(|| {
             Diagnostic::warning(topic.name.span, "nothing offers topics to the player")
                 .hint("add `summon.conversations` for a menu, or `summon.infocom_talking` for ASK")
         })

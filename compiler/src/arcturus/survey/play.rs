@@ -6,9 +6,12 @@ use arcc_zmachine::survey::{Grain, Play, Rule, Thing};
 
 use super::code::{self, Body, Source};
 use super::phrases;
+use crate::arcturus::lower::vary_state;
 use crate::arcturus::lower::{Award, Facts};
+use crate::arcturus::syntax::ast::TableShape;
 use crate::arcturus::syntax::ast::{DataSort, Expr, ExprKind, Name, Statement, StatementKind};
 use crate::arcturus::syntax::walk;
+use crate::arcturus::world::PropertyType;
 use crate::arcturus::world::{Handler, Operand, Owner, Trigger, World};
 use crate::ir::ObjectId;
 use crate::survey::{line, number};
@@ -24,14 +27,33 @@ pub fn of(world: &World, bodies: &[Body], facts: &Facts, max_score: i32) -> Play
         _ => false,
     };
     let line = |statement: &Statement| line(world.sources, statement.span);
+    let tables = world.data.values().filter(|data| world.is_authored(data.name.span));
+    let tables: Vec<_> =
+        tables.filter_map(|data| Some((&data.name, data.table.as_ref()?))).collect();
+    let listed = tables.iter().flat_map(|(_, table)| match &table.shape {
+        TableShape::Words(words) => words.as_slice(),
+        _ => &[],
+    });
     let quoted: BTreeSet<_> = (bodies.iter().flat_map(|body| walk::expressions(body.statements)))
+        .chain(tables.iter().flat_map(|(_, table)| table.values()))
         .filter_map(|expr| expr.plain_text())
+        .chain(listed.map(|word| word.text.as_str()))
         .filter(|text| !text.is_empty() && text.chars().all(char::is_alphanumeric))
         .map(str::to_lowercase)
         .collect();
     let variables = world.data.values().filter(|data| {
         world.is_authored(data.name.span)
             && matches!(data.sort, DataSort::Global | DataSort::Flag | DataSort::Counter)
+    });
+    // The state of a `vary` matters only if some variant does more than print.
+    let steps = statements().filter(|statement| {
+        matches!(statement.kind, StatementKind::Vary(..))
+            && changes_world(world, std::slice::from_ref(statement))
+    });
+    let steps = steps.map(|statement| vary_state(statement.span));
+    let lists = world.properties.values().filter(|property| {
+        property.ty == PropertyType::List
+            && property.span.is_some_and(|span| world.is_authored(span))
     });
     let things = world.objects.ids().zip(phrases::object_phrases(world));
     Play {
@@ -45,7 +67,10 @@ pub fn of(world: &World, bodies: &[Body], facts: &Facts, max_score: i32) -> Play
             })
             .collect(),
         quoted: quoted.into_iter().collect(),
-        globals: variables.map(|data| data.name.text.clone()).collect(),
+        globals: variables.map(|data| data.name.text.clone()).chain(steps).collect(),
+        tables: (tables.iter().map(|(name, _)| name.text.clone()))
+            .chain(lists.map(|list| list.name.clone()))
+            .collect(),
         placements: placements(world, bodies),
         effects: statements().filter(|each| is_effect(world, each)).map(line).collect(),
         lesser_awards: statements().filter(is_lesser).map(line).collect(),
@@ -128,7 +153,7 @@ fn thing(world: &World, id: ObjectId, phrase: String) -> Thing {
         enterable: code::is_enterable(world, id),
         scored: world.starts_with(id, world.standard("scored")),
         talks: !topics.is_empty(),
-        subjects: (topics.iter().filter_map(|(_, topic)| topic.words.first()))
+        subjects: (topics.iter().filter_map(|&(_, topic)| world.topic_words(topic).first()))
             .map(|word| word.text.clone())
             .collect(),
         grains: grains.collect(),

@@ -386,6 +386,8 @@ pub enum DataSort {
 pub struct Block {
     pub name: Name,
     pub private: bool,
+    /// `fixed`: a block of the same name hides it, and does not replace it.
+    pub fixed: bool,
     pub params: Vec<Param>,
     pub uses_self: bool,
     pub body: Vec<Statement>,

@@ -67,7 +67,10 @@ impl Parser<'_, '_> {
         let declaration = match opener.text.as_str() {
             "summon" => Declaration::Summon(self.summon()?),
             _ if self.eat(".") => return Ok(Declaration::Extension(opener, self.member()?)),
-            "block" => return self.block(private).map(Declaration::Block),
+            "fixed" if self.eat("block") => {
+                return self.block(private, true).map(Declaration::Block);
+            }
+            "block" => return self.block(private, false).map(Declaration::Block),
             "global" => self.data(DataSort::Global, private)?,
             "flag" => self.data(DataSort::Flag, private)?,
             "counter" => self.data(DataSort::Counter, private)?,
@@ -229,7 +232,7 @@ impl Parser<'_, '_> {
         Ok(Declaration::Data(Data { sort, name, private, ty, value, table: None }))
     }
 
-    fn block(&mut self, private: bool) -> Parsed<Block> {
+    fn block(&mut self, private: bool, fixed: bool) -> Parsed<Block> {
         let name = self.new_name("a block's name")?;
         let mut params = Vec::new();
         if self.eat("(") {
@@ -240,7 +243,7 @@ impl Parser<'_, '_> {
         }
         self.saw_self = false;
         let body = self.optional_body(Self::statement)?;
-        Ok(Block { name, private, params, uses_self: self.saw_self, body })
+        Ok(Block { name, private, fixed, params, uses_self: self.saw_self, body })
     }
 
     fn rank(&mut self) -> Parsed<Rank> {

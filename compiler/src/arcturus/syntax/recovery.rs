@@ -50,6 +50,8 @@ impl Parser<'_, '_> {
         let mut body = Vec::new();
         loop {
             let has_code = matches!(self.spelling(0), "if" | "else" | "while" | "for" | "case");
+            let outer = self.in_loop;
+            self.in_loop |= matches!(self.spelling(0), "while" | "for");
             self.pass_line();
             body.extend(match self.peek() {
                 Kind::Indent if self.spelling(1) == "case" => {
@@ -59,6 +61,7 @@ impl Parser<'_, '_> {
                 Kind::Indent => self.quietly_or_skipped(&mut Self::statement),
                 _ => Vec::new(),
             });
+            self.in_loop = outer;
             if !self.at("else") && !self.at("or") {
                 return Ok(Statement { kind: StatementKind::Invalid(body), span });
             }

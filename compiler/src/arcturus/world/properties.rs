@@ -95,6 +95,7 @@ impl<'a> World<'a> {
             Declaration::Extension(_, member) => std::slice::from_ref(member),
             _ => return,
         };
+        let on_thing = matches!(declaration, Declaration::Object(object) if !object.is_room);
         for member in members {
             if let Member::Property(syntax) = member
                 && self.tier(syntax.name.span) == Tier::Story
@@ -102,20 +103,27 @@ impl<'a> World<'a> {
                 && self.properties[id].yields
                 && let Ok((ty, _)) = self.classify(syntax)
                 && !(ty == PropertyType::Text && self.reason_for(&syntax.name.text).is_some())
-                && (self.check_type(id, ty, syntax).is_err() || self.is_no_exit(id, syntax))
+                && (self.check_type(id, ty, syntax).is_err()
+                    || self.is_no_exit(id, syntax, on_thing))
             {
                 let own = self.own_property(&syntax.name, ty);
-                self.properties[own].undecided = ty == PropertyType::Object;
+                self.properties[own].undecided =
+                    ty == PropertyType::Object || self.computation(syntax).is_some();
             }
         }
     }
 
-    /// Whether a property such as `port` names a thing that no exit could lead to.
-    fn is_no_exit(&self, id: PropertyId, syntax: &'a ast::Property) -> bool {
-        let PropertyValue::Value(value) = &syntax.value else { return false };
-        let object = self.literal(value).name().and_then(|name| self.lookup_object(name));
+    /// Whether a property such as `port` is on a thing, or names one that no exit could lead to.
+    fn is_no_exit(&self, id: PropertyId, syntax: &'a ast::Property, on_thing: bool) -> bool {
+        let object = match &syntax.value {
+            PropertyValue::Value(value) => {
+                self.literal(value).name().and_then(|it| self.lookup_object(it))
+            }
+            _ => None,
+        };
         self.properties[id].ty == PropertyType::Exit
-            && object.is_some_and(|to| !self.objects[to].syntax.is_room && !self.is_door(to))
+            && (on_thing
+                || object.is_some_and(|to| !self.objects[to].syntax.is_room && !self.is_door(to)))
     }
 
     fn own_property(&mut self, name: &'a Name, ty: PropertyType) -> PropertyId {

@@ -136,6 +136,7 @@ impl<'a> World<'a> {
         let is_variable = |id| self.data[id].sort != DataSort::Constant;
         let same_sort = match (old.symbol, new.symbol) {
             (Symbol::Kind(_), Symbol::Kind(_)) => true,
+            (Symbol::Block(old), _) if self.blocks[old].fixed => false,
             (Symbol::Block(old), Symbol::Block(new)) => {
                 let count = self.blocks[new].params.len();
                 // An article block may take the grammatical case or leave it.
@@ -199,7 +200,9 @@ impl<'a> World<'a> {
         let ast::Block { name, private: false, .. } = self.blocks[block] else { return None };
         let earlier = |entry: &&Entry| !entry.private && entry.tier < self.tier(name.span);
         self.entries(&name.text).filter(earlier).find_map(|entry| match entry.symbol {
-            Symbol::Block(other) if self.original(block).is_none() => Some(other),
+            Symbol::Block(other) if self.original(block).is_none() && !self.blocks[other].fixed => {
+                Some(other)
+            }
             _ => None,
         })
     }

@@ -7,7 +7,7 @@ use arcc_zmachine::info::{ObjectInfo, RoutineInfo, SourceLine, StoryInfo};
 use super::encode::EncodedRoutine;
 use super::{Image, Parts};
 use crate::ids::{Id, IdVec};
-use crate::ir::RoutineId;
+use crate::ir::{Datum, RoutineId};
 use crate::source::{Sources, Span};
 use crate::zcode::Sizes;
 
@@ -52,6 +52,12 @@ impl Parts<'_> {
             })
             .collect();
         info.globals = named(&self.globals.numbers, |id| &program.globals[id].name);
+        let bytes = |id| {
+            image.tables[id] as u32
+                ..(image.tables[id] + Datum::size(&program.tables[id].data)) as u32
+        };
+        let writable = self.numbering.writable.iter();
+        info.tables = writable.map(|&id| (program.tables[id].name.clone(), bytes(id))).collect();
         info.attributes = named(&self.numbering.attributes, |id| &program.attributes[id].name);
         info.properties = named(&self.numbering.properties, |id| &program.properties[id].name);
         info.constants = self
