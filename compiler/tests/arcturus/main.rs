@@ -8,6 +8,7 @@ mod features;
 mod files;
 mod fuzz;
 mod guards;
+mod languages;
 mod limits;
 mod manual;
 mod model;

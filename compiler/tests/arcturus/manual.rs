@@ -1,4 +1,5 @@
 //! Every block marked `arcturus` in the manual is a whole story. A `walk` block after one plays it.
+//! One marked `arcturus FILE` is a file that a later story of the page may summon.
 
 use arcc_compiler::Options;
 
@@ -9,10 +10,11 @@ fn its_examples_compile_and_play() {
     let (mut stories, mut story) = (0, Vec::new());
     let pages = listing("../docs", "md").into_iter().chain(listing("..", "md"));
     for page in pages {
-        for block in read(&page).split("```").skip(1).step_by(2) {
+        let (text, mut files) = (read(&page), Vec::new());
+        for block in text.split("```").skip(1).step_by(2) {
             match block.split_once('\n') {
                 Some(("arcturus", source)) => {
-                    let compilation = compile_with(source, &[], &Options::default());
+                    let compilation = compile_with(source, &files, &Options::default());
                     assert_eq!(compilation.report(), "", "{}:\n{source}", page.display());
                     story = compilation.compiled.unwrap().story;
                     stories += 1;
@@ -20,7 +22,10 @@ fn its_examples_compile_and_play() {
                 Some(("walk", walk)) => {
                     assert_eq!(failures(&story, walk), [""; 0], "{}", page.display())
                 }
-                _ => {}
+                Some((mark, text)) => {
+                    files.extend(mark.strip_prefix("arcturus ").map(|name| (name, text)))
+                }
+                None => {}
             }
         }
     }

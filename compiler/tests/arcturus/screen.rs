@@ -146,8 +146,8 @@ fn the_status_line_is_repainted_after_a_story_draws_on_it() {
 #[test]
 fn every_language_ends_the_status_line_in_the_last_column_but_one() {
     for (language, wait, narrow, wide) in [
-        ("german", "warte", "Punkte: 0/1", "Punkte: 0   Züge: 1"),
-        ("spanish", "espera", "Puntos: 0/1", "Puntos: 0   Turnos: 1"),
+        ("german", "warte", "Pkt:0 Zug:1", "Punkte: 0   Züge: 1"),
+        ("spanish", "espera", "Pts:0 Tur:1", "Puntos: 0   Turnos: 1"),
     ] {
         for (width, right) in [(40, narrow), (80, wide)] {
             let source = format!("summon.language \"{language}\"\n{SCORED}");

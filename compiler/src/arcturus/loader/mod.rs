@@ -205,8 +205,16 @@ impl Loader<'_> {
             let message = format!("{} is ignored: it describes the compiler", path.display());
             self.diagnostics.push(Diagnostic::note(None, message));
         }
-        let file = self.add(&fork.unwrap_or(Found::Bundled(bundled)))?;
-        Some(self.parse(file, Tier::Library))
+        let forked = fork.and_then(|fork| self.library_file(&fork));
+        forked.or_else(|| self.library_file(&Found::Bundled(bundled)))
+    }
+
+    fn library_file(&mut self, found: &Found) -> Option<Unit> {
+        let file = self.add(found)?;
+        let unit = self.parse(file, Tier::Library);
+        let Some(fault) = forks::refuse_old_language(&unit) else { return Some(unit) };
+        self.diagnostics.push(fault);
+        None
     }
 
     fn language_pack(&mut self, language: &Name) -> Option<Unit> {
@@ -220,8 +228,7 @@ impl Loader<'_> {
             self.diagnostics.push(Diagnostic::error(language.span, message).hint(hint));
             return None;
         };
-        let file = self.add(&found)?;
-        let unit = self.parse(file, Tier::Library);
+        let unit = self.library_file(&found)?;
         if !is_language_pack(&unit) {
             let message = format!("{name} is not a language pack: it has no `language` line");
             self.diagnostics.push(Diagnostic::error(language.span, message));
@@ -231,9 +238,17 @@ impl Loader<'_> {
 
     /// Also settles the unit's `when language` groups, which may hold summons.
     fn follow_summons(&mut self, unit: &mut Unit, progress: &mut Progress) {
+        let is_spoken = |declaration: &Declaration| match declaration {
+            Declaration::Translation(language, _) => language.text == progress.assumed,
+            _ => false,
+        };
+        // A bundled granule speaks English to a story in a language that it does not know.
+        let is_foreign =
+            self.sources.files[unit.file].bundled && !unit.declarations.iter().any(is_spoken);
+        let chosen = if is_foreign { ENGLISH } else { &progress.assumed };
         for declaration in std::mem::take(&mut unit.declarations) {
             match declaration {
-                Declaration::Translation(language, body) if language.text == progress.assumed => {
+                Declaration::Translation(language, body) if language.text == chosen => {
                     unit.declarations.extend(body);
                 }
                 Declaration::Translation(..) => {}

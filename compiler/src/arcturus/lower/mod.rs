@@ -19,6 +19,7 @@ mod copies;
 mod data;
 mod dispatch;
 mod effects;
+mod endings;
 mod facts;
 mod features;
 mod found_types;
@@ -112,6 +113,8 @@ struct Lowerer<'w> {
     has_computed_exits: bool,
     strings: HashMap<String, StringId>,
     words: HashMap<Vec<u8>, WordId>,
+    /// The verb words that have no entry, each with that of the word it is derived from.
+    base_words: HashMap<String, WordId>,
     lists: HashMap<Vec<Const>, Const>,
     /// `None` while a value is being worked out, to catch one that depends on itself.
     data: HashMap<DataId, Option<Typed>>,
@@ -183,6 +186,7 @@ impl<'w> Lowerer<'w> {
             has_computed_exits: false,
             strings: HashMap::new(),
             words: HashMap::new(),
+            base_words: HashMap::new(),
             lists: HashMap::new(),
             data: HashMap::new(),
             instances: HashMap::new(),
@@ -222,6 +226,7 @@ impl<'w> Lowerer<'w> {
         self.build_vocabulary();
         self.fill_objects();
         self.capitals();
+        self.split_names();
         self.build_features();
         self.build_dispatch();
         match self.world.library("run_story") {
@@ -234,6 +239,7 @@ impl<'w> Lowerer<'w> {
         self.pin_texts();
         self.measure_strings();
         self.open_written_tables();
+        self.complete_derived();
         self.check_supplies();
         self.merge_copies();
         let pictures = self.picture_info();

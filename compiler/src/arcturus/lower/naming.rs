@@ -21,7 +21,7 @@ pub fn title_of(name: &str) -> Option<&str> {
 }
 
 /// The words of a printed text as a player would type them.
-fn typed_words(text: &str) -> Vec<String> {
+pub fn typed_words(text: &str) -> Vec<String> {
     let text = text.replace('’', "'");
     let words = text.split(|c: char| c.is_whitespace() || ",.!?\"".contains(c));
     let words = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric() && c != '\''));
@@ -90,8 +90,9 @@ impl Lowerer<'_> {
         // One entry for each word, and then all of them, with their other spellings.
         let (mut own, mut all) = (BTreeSet::new(), Vec::new());
         let mut give = |lowerer: &mut Self, vocabulary: &mut Vocabulary, word: &str, span: Span| {
-            let entries = lowerer.enter(vocabulary, word, span, meaning);
+            let mut entries = lowerer.enter(vocabulary, word, span, meaning);
             own.extend(entries.first());
+            entries.extend(lowerer.enter_other_forms(vocabulary, word, meaning));
             all.extend(&entries);
             entries
         };

@@ -73,6 +73,10 @@ pub struct Vocabulary {
     pub triggers: WordsOf,
     /// Words that may be typed for an object, and find nothing by themselves.
     pub spare: WordsOf,
+    /// The spellings that may take the language's `word_endings`.
+    pub declinable: BTreeSet<String>,
+    /// Verb words that the pack can derive, each with its base. They wait like the folded ones.
+    pub derived: Vec<(String, String, Meaning)>,
     /// The spellings that share each entry, with where each first appears and what it means.
     spellings: BTreeMap<WordId, BTreeMap<String, (Span, BTreeSet<Meaning>)>>,
     /// Spellings by `fold`, which wait until it is known whether they are other words.
@@ -147,15 +151,18 @@ impl Lowerer<'_> {
         let mut vocabulary = Vocabulary::default();
         self.function_words(&mut vocabulary);
         self.verb_words(&mut vocabulary);
+        self.find_adjectives(&mut vocabulary);
         for object in world.objects.ids() {
             self.object_words(&mut vocabulary, object);
         }
         for (index, (_, _, grain)) in grains(world).into_iter().enumerate() {
             for word in &grain.words {
                 self.enter(&mut vocabulary, &word.text, word.span, Meaning::Grain(index + 1));
+                self.enter_other_forms(&mut vocabulary, &word.text, Meaning::Grain(index + 1));
             }
         }
         self.enter_folded(&mut vocabulary);
+        self.enter_derived(&mut vocabulary);
         self.program.dictionary.separators = self.separators(&vocabulary);
         self.list_titles();
         self.warn_of_collisions(&vocabulary);
@@ -229,12 +236,14 @@ impl Lowerer<'_> {
 
     fn verb_words(&mut self, vocabulary: &mut Vocabulary) {
         for (index, verb) in self.world.grammar.verbs.iter().enumerate() {
-            for Name { text, span } in
+            for word @ Name { text, span } in
                 verb.words.iter().filter(|_| self.is_typed(verb)).collect::<Vec<_>>()
             {
                 if text.trim().contains(' ') {
                     let words = text.split_whitespace().map(|word| self.word(word)).collect();
                     vocabulary.phrases.push((words, index));
+                } else if let Some(base) = self.base_form(word, &verb.words) {
+                    vocabulary.derived.push((text.clone(), base.to_owned(), Meaning::Verb(index)));
                 } else {
                     self.enter(vocabulary, text.trim(), *span, Meaning::Verb(index));
                 }

@@ -294,11 +294,20 @@ impl<'a> World<'a> {
 
     /// A boolean constant of the language layer.
     pub fn language_flag(&self, name: &str) -> bool {
-        let Some(Symbol::Data(data)) = self.library(name) else { return false };
+        matches!(self.language_constant(name), Some(Expr { kind: ExprKind::Bool(true), .. }))
+    }
+
+    /// The words of one of the language's text constants.
+    pub fn language_words(&self, name: &str) -> Vec<&'a str> {
+        let text = self.language_constant(name).and_then(Expr::plain_text);
+        text.unwrap_or_default().split_whitespace().collect()
+    }
+
+    fn language_constant(&self, name: &str) -> Option<&'a Expr> {
+        let Symbol::Data(data) = self.library(name)? else { return None };
         let data = self.data[data];
         // A rule of English spelling is no stand-in for one that a pack leaves out.
-        Some(data.name.span.file) != self.loaded.stand_in
-            && matches!(&data.value, Some(Expr { kind: ExprKind::Bool(true), .. }))
+        data.value.as_ref().filter(|_| Some(data.name.span.file) != self.loaded.stand_in)
     }
 
     pub(super) fn set_property(
