@@ -115,7 +115,12 @@ fn no_command_makes_the_interpreter_fault() {
         let folder = folder.unwrap().path();
         let story = folder.join(folder.file_name().unwrap()).with_extension("storyarc");
         if story.exists() {
-            type_at_random(&read(story), 0, rounds(3000));
+            let with_chapter = |line: &str| match line.strip_prefix("summon ") {
+                Some(chapter) if chapter.ends_with(".storyarc") => read(folder.join(chapter)),
+                _ => format!("{line}\n"),
+            };
+            let source: String = read(story).lines().map(with_chapter).collect();
+            type_at_random(&source, 0, rounds(3000));
         }
     }
 }
