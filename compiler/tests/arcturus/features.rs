@@ -68,6 +68,7 @@ feature_files!(
     statements,
     tables,
     texts,
+    translations,
     types,
     values,
     verbs

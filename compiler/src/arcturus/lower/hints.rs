@@ -5,8 +5,7 @@ use arcc_zmachine::info::RoutineRole;
 use super::Lowerer;
 use super::types::count;
 use crate::arcturus::syntax::ast::Declaration;
-use crate::arcturus::world::Owner;
-use crate::diagnostic::Diagnostic;
+use crate::arcturus::world::{Owner, needs_granule};
 
 impl Lowerer<'_> {
     pub(super) fn hint_tables(&mut self) {
@@ -17,8 +16,7 @@ impl Lowerer<'_> {
                 continue;
             };
             if questions.is_empty() && world.support("show_hints").is_none() {
-                let fault = Diagnostic::error(hint.question.span, "`hint` needs its granule");
-                self.diagnostics.push(fault.hint("add the line `summon.hints`"));
+                self.diagnostics.push(needs_granule(hint.question.span, "hint", "hints"));
             }
             let (owner, first) = (Owner::Object(player), answers.len());
             for (line, guard) in &hint.answers {

@@ -1,15 +1,9 @@
 //! The characters that the player can be, with the maniacswap granule.
 
-use super::{DataId, Handler, Owner, Symbol, World};
+use super::{DataId, Handler, Owner, Symbol, World, needs_granule};
 use crate::arcturus::syntax::ast::{Declaration, GameLine, Name};
 use crate::diagnostic::Diagnostic;
 use crate::ir::ObjectId;
-use crate::source::Span;
-
-pub(super) fn needs_granule(span: Span, what: &str, granule: &str) -> Diagnostic {
-    Diagnostic::error(span, format!("`{what}` needs its granule"))
-        .hint(format!("add the line `summon.{granule}`"))
-}
 
 impl World<'_> {
     /// What `player` means in code, if it can change.
@@ -19,11 +13,12 @@ impl World<'_> {
 
     /// The first player, and whoever else the player can become.
     pub fn bodies(&self) -> impl Iterator<Item = ObjectId> {
-        let playable = self.declared_property("playable");
-        let others = playable.into_iter().flat_map(move |playable| {
-            self.objects.ids().filter(move |&object| self.starts_with(object, playable))
-        });
-        self.player().into_iter().chain(others)
+        self.objects.ids().filter(|&object| self.is_body(object))
+    }
+
+    pub fn is_body(&self, object: ObjectId) -> bool {
+        self.player() == Some(object)
+            || self.declared_property("playable").is_some_and(|it| self.starts_with(object, it))
     }
 
     pub(super) fn is_character(&self, owner: Owner) -> bool {

@@ -1,8 +1,8 @@
 //! The characters that the npcengine granule moves, and the rooms that each one walks.
 
-use super::bodies::needs_granule;
-use super::{Owner, World};
-use crate::arcturus::syntax::ast::{Name, Property, PropertyValue};
+use super::{Owner, Symbol, World, needs_granule};
+use crate::arcturus::loader::Tier;
+use crate::arcturus::syntax::ast::{Expr, ExprKind, Name, Property, PropertyValue};
 use crate::diagnostic::Diagnostic;
 use crate::ir::ObjectId;
 
@@ -62,6 +62,24 @@ impl World<'_> {
         self.members_mut(owner).beats.insert(beat, (word.span, rooms));
     }
 
+    /// The engine never looks at a character that is not in the cast.
+    pub(super) fn idle_errands(&self) -> Vec<Diagnostic> {
+        let errand = |call: &&Expr| {
+            let ExprKind::Call(block, arguments) = &call.kind else { return None };
+            let Symbol::Block(id) = self.lookup(block)? else { return None };
+            let name = arguments.first()?.name()?;
+            let who = self.lookup_object(name).filter(|_| name.text != "player")?;
+            let is_engine = self.tier(self.blocks[id].name.span) == Tier::Granule
+                && matches!(&*block.text, "send" | "resume");
+            let is_idle = self.is_character(Owner::Object(who)) && !self.is_cast(who);
+            (is_engine && is_idle && self.has_engine()).then(|| {
+                let message = format!("`{}` is not in the cast, so it never moves", name.text);
+                Diagnostic::warning(name.span, message).hint("write `npc` in its body")
+            })
+        };
+        self.code.iter().flat_map(|code| &code.expressions).filter_map(errand).collect()
+    }
+
     pub(super) fn gather_cast(&mut self) {
         if !self.has_engine() {
             return;
@@ -69,9 +87,8 @@ impl World<'_> {
         self.keep_to_characters("npc");
         self.keep_to_characters("pursue");
         for object in self.objects.ids() {
-            let mut levels = self.levels(Owner::Object(object));
-            let walks = levels.any(|level| !self.members(level).beats.is_empty());
-            drop(levels);
+            let has_beat = |level| !self.members(level).beats.is_empty();
+            let walks = self.levels(Owner::Object(object)).any(has_beat);
             self.derive(object, "npc", walks || self.declares(object, "pursue"));
             self.derive(object, "hibernated", self.is_cast(object));
         }

@@ -53,7 +53,7 @@ impl World<'_> {
         let is_part = self.starts_with(object, self.standard("component"));
         let refuses_take =
             refuses_take || (is_part && detachable.is_some_and(|free| !free.contains(&object)));
-        let player = self.player();
-        !refuses_take && !entry.backstage && player != Some(object) && player != entry.parent
+        let is_had = [object].into_iter().chain(entry.parent).any(|it| self.is_body(it));
+        !refuses_take && !entry.backstage && !is_had
     }
 }

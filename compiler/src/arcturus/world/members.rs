@@ -1,6 +1,6 @@
 //! Gives each object and kind the lines of its body, and those attached from outside.
 
-use super::{Members, Owner, Symbol, World};
+use super::{Members, Owner, Symbol, World, needs_granule};
 use super::{PropertyId, Setting};
 use crate::arcturus::loader::Tier;
 use crate::arcturus::syntax::ast::{Declaration, Member, Name};
@@ -134,8 +134,7 @@ impl<'a> World<'a> {
                         "`ambience` belongs on a room or a thing, not a kind",
                     );
                 } else if !self.loaded.granules.iter().any(|name| name.contains("ambience")) {
-                    let fault = Diagnostic::error(ambience.span, "`ambience` needs its granule");
-                    self.diagnostics.push(fault.hint("add the line `summon.ambience`"));
+                    self.diagnostics.push(needs_granule(ambience.span, "ambience", "ambience"));
                 }
                 self.members_mut(owner).ambience.push(ambience);
             }

@@ -59,7 +59,7 @@ pub struct Members<'a> {
     pub views: Vec<&'a ast::View>,
     pub plural: Vec<&'a Name>,
     pub spans: Vec<&'a Name>,
-    /// Each with the word that opens its line.
+    /// Each with the place of the word that opens its line.
     pub beats: BTreeMap<Beat, (Span, Vec<ObjectId>)>,
     pub handlers: Vec<HandlerId>,
     pub grains: Vec<&'a ast::Grain>,
@@ -134,6 +134,11 @@ pub struct World<'a> {
     own_names: Vec<&'a str>,
     /// The weights that are written as whole units, and their tenths.
     whole_weights: HashMap<Span, i16>,
+}
+
+pub fn needs_granule(span: Span, what: &str, granule: &str) -> Diagnostic {
+    Diagnostic::error(span, format!("`{what}` needs its granule"))
+        .hint(format!("add the line `summon.{granule}`"))
 }
 
 impl<'a> World<'a> {

@@ -25,6 +25,7 @@ impl World<'_> {
         warnings.extend(self.unused_subjects());
         warnings.extend(self.keyless_locks());
         warnings.extend(self.nameless_body());
+        warnings.extend(self.idle_errands());
         warnings.extend(self.verbs_that_need_touch());
         warnings.retain(|warning| warning.span.is_some_and(|span| self.is_authored(span)));
         warnings
