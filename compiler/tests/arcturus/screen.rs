@@ -214,3 +214,36 @@ fn the_band_follows_room_light_and_undo_behind_its_guard() {
     }
     assert_eq!(drawn(at_width(source, 80).send("jump").output), []);
 }
+
+#[test]
+fn a_style_ends_with_its_text_and_combines_with_a_colour() {
+    let source = "on jump\n    show.italic \"ab\"\n    show \"cd\"\n    say.red.bold \"ef\"\n";
+    let mut session = start(source, Options::default());
+    session.send("jump");
+    let styles: Vec<_> =
+        row(&session, "abcdef")[..6].iter().map(|it| (it.style.italic, it.style.bold)).collect();
+    assert_eq!([styles[1], styles[2], styles[4]], [(true, false), (false, false), (false, true)]);
+}
+
+#[test]
+fn a_catalog_is_shown_in_a_box_that_fits_its_longest_line() {
+    let source = "summon.quotes\ncatalog verse\n    \"Time\"\n    \"and tide\"\non jump\n    \
+        change entry(verse, 1) to \"Wind, time\"\n    quote_catalog(verse)\n";
+    let mut session = at_width(source, 40);
+    session.send("jump");
+    for line in ["Wind, time", "and tide"] {
+        assert_eq!(row(&session, line).iter().filter(|cell| cell.style.reverse).count(), 12);
+    }
+}
+
+#[test]
+fn a_restless_thing_out_of_scope_does_not_swallow_the_status_line() {
+    let source = "summon.statusline\ngame\n    start lab\nroom attic\n    name \"Attic\"\n\
+        thing ghost in attic\n    restless\n    on each_turn\n        say \"Boo.\"\n        \
+        split_window(1)\n        set_window(1)\n        show \"Bar\"\n        set_window(0)\n        \
+        say \"Hoo.\"\n        teleport(attic)\n";
+    let mut session = at_width(source, 40);
+    session.send("z");
+    let text = lines(&session)[1..].join(" ");
+    assert!(text.contains("Boo. Hoo.") && !text.contains("Bar"), "{text}");
+}

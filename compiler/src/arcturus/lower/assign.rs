@@ -14,6 +14,7 @@ use crate::source::Span;
 
 impl<'w> Body<'_, 'w> {
     pub fn change(&mut self, place: &'w Expr, value: &'w Expr) {
+        self.note_growth(place, value);
         match &place.kind {
             ExprKind::Name(name) => self.change_variable(name, value),
             ExprKind::Dot(object, property) => self.change_property(object, property, value),
@@ -156,7 +157,9 @@ impl<'w> Body<'_, 'w> {
     /// Gives a slot for the property to every object that a story's `change` could reach. Cosmos
     /// changes only what is declared. Returns whether the object is then certain to have it.
     fn make_room_for(&mut self, target: &Typed, id: PropertyId, span: Span) -> bool {
-        let (world, owner) = (self.world, self.owner_of(target));
+        let looped = self.instances.iter().rfind(|(variable, _)| *variable == target.value);
+        let owner = self.owner_of(target).or(looped.map(|&(_, kind)| Owner::Kind(kind)));
+        let world = self.world;
         let property = &world.properties[id];
         let declares = |object: ObjectId| world.setting(Owner::Object(object), id).is_some();
         let entitled = |object: ObjectId| match property.ty {

@@ -64,6 +64,8 @@ pub struct Body<'l, 'w> {
     pub loop_exits: Vec<BlockId>,
     /// The outermost open loop that keeps a note of what it has still to visit.
     pub walk: Option<Value>,
+    /// The variables of the open loops over a kind.
+    pub instances: Vec<(Value, world::KindId)>,
     pub reports: Reports<'w>,
     pub result: Type,
     /// Only a constant is wanted, so nothing may be called.
@@ -165,6 +167,7 @@ impl<'l, 'w> Body<'l, 'w> {
             shadows: Vec::new(),
             loop_exits: Vec::new(),
             walk: None,
+            instances: Vec::new(),
             reports: Reports::default(),
             result: Type::Unknown,
             constant_only: false,

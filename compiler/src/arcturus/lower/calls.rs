@@ -197,7 +197,24 @@ impl<'w> Body<'_, 'w> {
                 *value = self.argument(argument, *value, Type::written(wanted));
             }
         }
-        self.call_block(block, &values)
+        let reported = self.lowerer.diagnostics.len();
+        let result = self.call_block(block, &values);
+        if self.world.is_authored(name.span) && self.world.is_bundled(syntax.name.span) {
+            self.blame_call(name, reported);
+        }
+        result
+    }
+
+    /// An error in a bundled block comes of what it is given, so it belongs at the call.
+    fn blame_call(&mut self, name: &Name, reported: usize) {
+        let (world, diagnostics) = (self.world, &mut self.lowerer.diagnostics);
+        let is_bundled =
+            |it: &mut Diagnostic| it.is_error() && it.span.is_some_and(|it| world.is_bundled(it));
+        let faults: Vec<_> = diagnostics.extract_if(reported.., is_bundled).collect();
+        if let Some(Diagnostic { span: Some(span), message, .. }) = faults.into_iter().next() {
+            let fault = Diagnostic::error(name.span, format!("in `{}`, {message}", name.text));
+            diagnostics.push(fault.related(span, "here"));
+        }
     }
 
     /// The value for a parameter whose type is written.

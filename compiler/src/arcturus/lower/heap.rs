@@ -6,6 +6,7 @@ use super::Lowerer;
 use super::body::Body;
 use super::capture::printed_length;
 use super::types::{Type, Typed, count, known_number};
+use crate::arcturus::syntax::ast::{Expr, ExprKind};
 use crate::arcturus::world::{DataId, PropertyId};
 use crate::ir::{Const, ObjectId, Op, Test, Value, Var};
 use crate::source::Span;
@@ -32,6 +33,8 @@ pub struct Demand {
     /// The most bytes that one site keeps, not counting what it takes from other built texts.
     pub largest: usize,
     pub nested: bool,
+    /// A text is built from the one that it replaces, and for a moment needs room for both.
+    pub grows: bool,
     pub recurs: bool,
     /// A text that is worked out as it prints is used as a value.
     pub has_computed: bool,
@@ -66,7 +69,8 @@ impl Lowerer<'_> {
         let texts = built.holders.values().sum::<usize>() + built.sites.len() + spare;
         let is_open = built.nested || (built.compares && built.has_computed);
         let each = built.largest.max(BYTES_FOR_EACH_TEXT);
-        let usual = (texts * each).min(USUAL_MOST_BYTES) + if is_open { CHAIN_BYTES } else { 0 };
+        let usual = (texts * each).min(USUAL_MOST_BYTES)
+            + CHAIN_BYTES * (usize::from(is_open) + usize::from(built.grows));
         let bytes = usual.max(asked.map_or(0, |asked| asked.max(0) as usize)).min(MOST_BYTES);
         let texts = (texts + (bytes - usual) / (4 * each)).min(bytes / BYTES_FOR_EACH_TEXT);
         let (builds, longest) = (self.builds_texts(), built.longest_string.min(MOST_BYTES));
@@ -115,6 +119,12 @@ impl Body<'_, '_> {
         };
         let most = lowerer.facts.built.holders.entry(holder).or_default();
         *most = places.max(*most);
+    }
+
+    pub fn note_growth(&mut self, place: &Expr, value: &Expr) {
+        let written = |expr: &Expr| self.world.sources.text(expr.span);
+        self.lowerer.facts.built.grows |= matches!(value.kind, ExprKind::Text(_))
+            && value.operands().any(|piece| written(piece) == written(place));
     }
 
     pub fn mark_held_texts(&mut self) {

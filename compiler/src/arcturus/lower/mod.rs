@@ -20,6 +20,7 @@ mod data;
 mod dispatch;
 mod effects;
 mod endings;
+mod entries;
 mod facts;
 mod features;
 mod found_types;

@@ -7,7 +7,7 @@
 use super::Lowerer;
 use super::body::Body;
 use super::types::{Type, Typed};
-use crate::arcturus::syntax::ast::{Name, Statement, StatementKind};
+use crate::arcturus::syntax::ast::{Name, Statement};
 use crate::arcturus::syntax::walk;
 use crate::ir::{BlockId, Inst, Op, Test, Value};
 use crate::source::Span;
@@ -117,17 +117,8 @@ impl<'w> Body<'_, 'w> {
         {
             return;
         }
-        let rebinds = |statement: &&Statement| {
-            match &statement.kind {
-            StatementKind::Change(place, _) => place.name().is_some_and(|it| it.text == name.text),
-            StatementKind::Step(other, _) => other.text == name.text,
-            _ => statement.parts().iter().any(|part| {
-                matches!(part, walk::Part::Name(walk::Role::NewLocal, other) if other.text == name.text)
-            }),
-        }
-        };
         let current = self.locals.var(&name.text).map(Value::from);
-        let current = current.filter(|_| !walk::statements(body).iter().any(rebinds));
+        let current = current.filter(|_| !walk::sets_local(body, name));
         let blocks = self.code.routine.blocks.iter().filter(|(id, _)| *id >= start);
         let safe_moves: Vec<_> = self.lowerer.copies_of("move_safely").collect();
         let moved = |inst: &Inst| match inst.callee() {

@@ -160,3 +160,13 @@ pub fn within<'a>(outermost: impl IntoIterator<Item = &'a Expr>) -> Vec<&'a Expr
     }
     all
 }
+
+/// Whether the body can give another value to the local that `name` introduces.
+pub fn sets_local(body: &[Statement], name: &Name) -> bool {
+    statements(body).into_iter().any(|statement| match &statement.kind {
+        StatementKind::Change(place, _) => place.name().is_some_and(|it| it.text == name.text),
+        StatementKind::Step(other, _) => other.text == name.text,
+        _ => (statement.parts().iter())
+            .any(|part| matches!(part, Part::Name(Role::NewLocal, it) if it.text == name.text)),
+    })
+}
