@@ -20,7 +20,11 @@ struct Generator<'r> {
 }
 
 pub fn block(rng: &mut Rng) -> Vec<Statement> {
-    Generator { rng, loops: Vec::new() }.body(10)
+    let churns = rng.bool();
+    let mut block = Generator { rng, loops: Vec::new() }.body(10);
+    block.extend(churns.then_some(Statement::Churn));
+    block.extend((0..TEXTS.len()).map(|index| Statement::Say(Value::Variable(index))));
+    block
 }
 
 impl Generator<'_> {
@@ -36,6 +40,7 @@ impl Generator<'_> {
             _ => Value::Loop(depth),
         };
         let mut body = vec![Statement::Say(Value::Built(vec![current]))];
+        body.extend((sort == Sort::Object).then(|| self.movement()));
         body.extend(self.body(3));
         self.loops.pop();
         body
@@ -49,6 +54,11 @@ impl Generator<'_> {
     fn object(&mut self, from: usize) -> Object {
         let named = Object::Named(self.rng.usize(from..OBJECTS.len()));
         self.variable(Sort::Object).map_or(named, Object::Loop)
+    }
+
+    /// Often a room, so that things gather.
+    fn place(&mut self) -> Object {
+        if self.rng.u8(..3) == 0 { self.object(0) } else { Object::Named(self.rng.usize(..ROOMS)) }
     }
 
     fn number(&mut self) -> Value {
@@ -84,6 +94,14 @@ impl Generator<'_> {
 
     fn item(&mut self, list: usize) -> Value {
         if list == NOTES { self.text() } else { self.number() }
+    }
+
+    fn movement(&mut self) -> Statement {
+        // The player stays in play, and a `move` of a thing into itself does not compile.
+        let (object, place) = (self.object(PLAYER + 1), self.place());
+        let is_same = matches!((&object, &place), (Object::Named(a), Object::Named(b)) if a == b);
+        let place = Some(place).filter(|_| self.rng.u8(0..20) > 0);
+        Statement::Move { object, place, in_block: is_same || self.rng.bool() }
     }
 
     fn statement(&mut self) -> Statement {
@@ -124,15 +142,8 @@ impl Generator<'_> {
                 Statement::Remove { list, value: self.item(list), swapping }
             }
             16 => Statement::Gain(self.object(ROOMS)),
-            17..=19 => {
-                // The player stays in play, and a `move` of a thing into itself does not compile.
-                let (object, place) = (self.object(PLAYER + 1), self.object(0));
-                let is_same =
-                    matches!((&object, &place), (Object::Named(a), Object::Named(b)) if a == b);
-                let place = Some(place).filter(|_| self.rng.u8(0..12) > 0);
-                Statement::Move { object, place, in_block: is_same || self.rng.bool() }
-            }
-            20 | 21 => Statement::ForIn(self.object(0), self.in_loop(Sort::Object)),
+            17..=19 => self.movement(),
+            20 | 21 => Statement::ForIn(self.place(), self.in_loop(Sort::Object)),
             22..=24 => {
                 let sort = if list == NOTES { Sort::Text } else { Sort::Number };
                 Statement::ForItems(list, self.in_loop(sort))

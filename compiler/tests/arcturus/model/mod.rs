@@ -74,6 +74,8 @@ enum Statement {
     ForIn(Object, Vec<Statement>),
     ForItems(usize, Vec<Statement>),
     Count(i16, Vec<Statement>),
+    /// Builds and drops more text than the heap holds.
+    Churn,
     Break,
     Stop,
 }

@@ -197,6 +197,7 @@ impl World {
                     limit,
                 )?;
             }
+            Statement::Churn => self.steps += MOST_STEPS / 4,
             Statement::Break => return Err(Exit::Break),
             Statement::Stop => return Err(Exit::Stop),
         }

@@ -24,6 +24,13 @@ block same(x)
     return x
 block shift(x, y)
     move x to y
+block describe(x, text)
+    change x.desc to text
+block churn()
+    for i from 1 to 30
+        let junk = "${{i}}."
+        for k from 1 to 7
+            change junk to "${{junk}}${{junk}}"
 block desc_of(x)
     if x.desc is nothing
         return "none"
@@ -86,7 +93,7 @@ fn body(statements: &[Statement], depth: usize, indent: &str) -> String {
         Statement::Say(text) => format!("show {}\n{indent}show \";\"", value(text)),
         Statement::Set(index, text) => format!("change {} to {}", TEXTS[*index], value(text)),
         Statement::Rename(it, text) => format!("change {}.name to {}", object(it), value(text)),
-        Statement::Describe(it, text) => format!("change {}.desc to {}", object(it), value(text)),
+        Statement::Describe(it, text) => format!("describe({}, {})", object(it), value(text)),
         Statement::SetFlag(number) => {
             format!(
                 "change found to same({} - 1)\n{indent}show \"${{found is true}};\"",
@@ -132,6 +139,7 @@ fn body(statements: &[Statement], depth: usize, indent: &str) -> String {
         Statement::Count(last, inner) => {
             format!("for x{depth} from 1 to {last}{}", nested(inner, depth + 1))
         }
+        Statement::Churn => "churn".to_owned(),
         Statement::Break => "break".to_owned(),
         Statement::Stop => "stop".to_owned(),
     };
