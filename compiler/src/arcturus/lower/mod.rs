@@ -65,7 +65,7 @@ pub use self::facts::{Award, Facts};
 use self::supplies::Supply;
 use self::types::{Type, Typed};
 pub use self::vary::vary_state;
-use super::resolve::Meanings;
+use super::resolve::{Meaning, Meanings};
 use super::syntax::ast::Param;
 use super::world::PropertyType;
 use super::world::{BlockId, DataId, HandlerId, KindId, Owner, PropertyId, Symbol, World};
@@ -301,7 +301,10 @@ impl<'w> Lowerer<'w> {
         } else if text.starts_with("msg_")
             && world.is_authored(name.span)
             && world.library(text).is_none()
-            && world.original(block).is_none()
+            && !world.is_chained(block)
+            && !world.meanings.iter().any(|(span, meaning)| {
+                *meaning == Meaning::Symbol(Symbol::Block(block)) && *span != name.span
+            })
         {
             let message = format!("`{text}` overrides no library message, and nothing calls it");
             let blocks =
@@ -319,8 +322,11 @@ impl<'w> Lowerer<'w> {
             }
             _ => self.properties_read.contains(&id),
         };
-        let is_authored =
-            |id: &PropertyId| world.properties[*id].span.is_some_and(|it| world.is_authored(it));
+        // A granule declares some for the compiler, or for other granules.
+        let is_authored = |id: &PropertyId| {
+            let property = &world.properties[*id];
+            !property.yields && property.span.is_some_and(|it| world.is_authored(it))
+        };
         let unused: Vec<_> =
             world.properties.ids().filter(is_authored).filter(|&id| !is_used(id)).collect();
         for property in
