@@ -14,8 +14,10 @@ const OVERHEAD: isize = 3;
 const LARGEST_CALLER: usize = 1500;
 /// Leaves room in the frame for what later passes add.
 const MOST_LIVE: usize = 12;
-/// The bytes that it is worth to make one call fewer for each typed line.
-const PRICE_OF_A_CALL: f32 = 50.0;
+/// What it is worth to make one call fewer for each typed line: this share of the code's bytes,
+/// up to a limit.
+const PRICE_OF_A_CALL: f32 = 0.004;
+const HIGHEST_PRICE: f32 = 50.0;
 /// A story with more objects than this is likely to be paged.
 const LARGE_WORLD: usize = 150;
 
@@ -38,9 +40,11 @@ pub fn run(program: &mut Program, usage: &Usage, for_speed: bool) -> bool {
     order.iter().for_each(|&id| program.routines[id].sort_blocks());
     let heat = for_speed.then(|| program.heat(usage));
 
+    let size: usize = order.iter().map(|&id| cost::routine(&program.routines[id])).sum();
+    let price = (size as f32 * PRICE_OF_A_CALL).min(HIGHEST_PRICE);
     // The bytes that each block may spend to save a call.
     let allowance = |id: RoutineId, block: BlockId| {
-        heat.as_ref().map_or(0, |heat| (heat[id][block].min(1.0) * PRICE_OF_A_CALL) as isize)
+        heat.as_ref().map_or(0, |heat| (heat[id][block].min(1.0) * price) as isize)
     };
     let mut sites: IdVec<RoutineId, Vec<Site>> =
         program.routines.ids().map(|_| Vec::new()).collect();

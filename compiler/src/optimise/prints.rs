@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::ir::{Const, Inst, Op, Program, Text, Usage, Value};
 
 /// Up to this length, a second copy of a text costs no more than a reference to it.
-const SHORT: usize = 6;
+const SHORT: usize = 8;
 
 pub fn run(program: &mut Program, usage: &Usage) {
     let mut uses: FxHashMap<String, u32> = FxHashMap::default();

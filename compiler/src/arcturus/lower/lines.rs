@@ -81,17 +81,20 @@ impl Lowerer<'_> {
         words.push(Const::Int(0));
     }
 
-    /// The word before an action's last object, if its verbs alone say that it needs two, or if
-    /// that object follows a text.
+    /// The word before an action's last slot, if its verbs alone say that it needs two objects, or
+    /// if that is an object after a text, or an input after an object.
     fn action_links(&mut self) {
         let grammar = &self.world.grammar;
         let mut links = vec![None; grammar.actions.len() + 1];
         for line in grammar.lines() {
             let Some(action) = grammar.action(&line.action.text) else { continue };
             let traits = grammar.traits(action);
-            let follows_text =
-                matches!(line.tokens[..], [.., Token::Text | Token::Input(_), _, Token::Object]);
-            if follows_text || (traits.class == Class::NeedsSecond && traits.homes.is_empty()) {
+            let is_mixed = matches!(
+                line.tokens[..],
+                [.., Token::Text | Token::Input(_), _, Token::Object]
+                    | [.., Token::Object, _, Token::Input(_)]
+            );
+            if is_mixed || (traits.class == Class::NeedsSecond && traits.homes.is_empty()) {
                 let link =
                     line.literals().last().map_or(Const::Int(0), |word| self.word(&word.text));
                 links[action.index()].get_or_insert(link);
