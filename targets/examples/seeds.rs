@@ -35,7 +35,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         let mut machine = release.power_on()?;
         let (size, mut turns) = ((release.columns, release.rows), Vec::new());
         let note = |_: &_, turn: differential::Turn| turns.push(turn.cycles);
-        differential::play_seeded(&story, &mut *machine, size, seed, &walk.commands(), note)
+        let commands = walk.commands();
+        differential::play_seeded((&story, None), &mut *machine, size, seed, &commands, note)
             .inspect_err(|difference| println!("{difference}"))
             .map_err(|_| "the machine and the reference interpreter differ")?;
         let start = turns.remove(0);
