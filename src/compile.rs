@@ -1,9 +1,10 @@
 //! Compiling a source file on disk, with its diagnostics on standard error.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use arcc_compiler::analysis::Folders;
 use arcc_compiler::source::{Files, MAX_SOURCE_BYTES};
 use arcc_compiler::{Compilation, Compiled, Options};
 use time::UtcDateTime;
@@ -32,7 +33,7 @@ pub struct Built {
     pub inputs: Vec<PathBuf>,
 }
 
-struct Disk;
+pub struct Disk;
 
 impl Files for Disk {
     /// Stops just past the limit on source, so that a huge or endless file is refused at once.
@@ -40,6 +41,15 @@ impl Files for Disk {
         let mut bytes = Vec::new();
         File::open(path)?.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
+    }
+}
+
+impl Folders for Disk {
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+        let paths = entries.map(|entry| folder.join(entry.file_name()));
+        // To open a pipe would wait for its writer.
+        paths.filter(|path| path.is_file()).collect()
     }
 }
 

@@ -50,6 +50,8 @@ pub struct Compilation {
     pub diagnostics: Vec<Diagnostic>,
     /// Absent if there is an error.
     pub compiled: Option<Compiled>,
+    /// The source is sound, and the error is that the story does not fit the Z-machine.
+    pub outgrown: bool,
 }
 
 pub struct Compiled {
@@ -72,14 +74,22 @@ pub fn compile(
     files: &(dyn Files + Sync),
     options: &Options,
 ) -> Compilation {
-    let mut run =
-        Compilation { sources: Sources::default(), diagnostics: Vec::new(), compiled: None };
+    let mut run = Compilation {
+        sources: Sources::default(),
+        diagnostics: Vec::new(),
+        compiled: None,
+        outgrown: false,
+    };
     match on_deep_stack(|| Ok(run.build(path, bytes, files, options))) {
         Ok(compiled) => run.compiled = compiled,
         Err(fault) => run.diagnostics.push(fault),
     }
     diagnostic::tidy(&mut run.diagnostics);
     run
+}
+
+pub fn is_zil(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zil"))
 }
 
 pub(crate) fn on_deep_stack<T: Send>(
@@ -127,25 +137,24 @@ impl Compilation {
         files: &dyn Files,
         options: &Options,
     ) -> Option<Compiled> {
-        let (mut program, mut summary) =
-            if path.extension().is_some_and(|ext| ext.eq_ignore_ascii_case("zil")) {
-                let Self { sources, diagnostics, .. } = self;
-                (
-                    zil::lower(
-                        path,
-                        bytes,
-                        files,
-                        sources,
-                        options.version,
-                        options.serial,
-                        diagnostics,
-                    )?,
-                    None,
-                )
-            } else {
-                let (program, summary) = self.lower_arcturus(path, bytes, files, options)?;
-                (program, Some(summary))
-            };
+        let (mut program, mut summary) = if is_zil(path) {
+            let Self { sources, diagnostics, .. } = self;
+            (
+                zil::lower(
+                    path,
+                    bytes,
+                    files,
+                    sources,
+                    options.version,
+                    options.serial,
+                    diagnostics,
+                )?,
+                None,
+            )
+        } else {
+            let (program, summary) = self.lower_arcturus(path, bytes, files, options)?;
+            (program, Some(summary))
+        };
         let inspection = match &mut summary {
             Some(summary) => summary.inspection.take(),
             None => options.inspect.then(|| survey::zil::inspect(&program, &self.sources)),
@@ -159,6 +168,7 @@ impl Compilation {
             optimise::run(&mut program);
         }
         let assembled = zcode::assemble(&program, &self.sources);
+        self.outgrown = assembled.is_err();
         let zcode::Assembled { story, mut info, sizes, abbreviations } =
             self.or_report(assembled)?;
         if let Some(summary) = &summary {

@@ -20,7 +20,7 @@ pub mod zcode;
 pub mod zil;
 
 pub use analysis::{Analysis, analyse};
-pub use compile::{Compilation, Compiled, Options, compile};
+pub use compile::{Compilation, Compiled, Options, compile, is_zil};
 pub use survey::Inspection;
 
 /// More errors than this in one run are only counted.

@@ -4,6 +4,7 @@ pub mod emulator;
 pub mod project;
 pub mod record;
 pub mod simulate;
+pub mod watch;
 
 use arcc_targets::{Machine, Medium};
 use clap::builder::PossibleValuesParser;

@@ -3,11 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use arcc_compiler::{Compiled, Options};
+use arcc_compiler::analysis::story_of;
+use arcc_compiler::diagnostic::Diagnostic;
+pub use arcc_compiler::is_zil;
+use arcc_compiler::{Compilation, Compiled, Options};
 use arcc_workbench::Subject;
 use arcc_zmachine::Story;
 
-use crate::compile::{SourceOptions, compilation};
+use crate::compile::{Disk, SourceOptions, compilation};
 use crate::failure::Failure;
 use crate::game::is_source;
 
@@ -61,8 +64,19 @@ pub fn story(path: &Path) -> Result<PathBuf, Failure> {
     }
 }
 
-pub fn is_zil(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zil"))
+/// The story that the file at `path` is a part of, and the options that reach that file.
+pub fn whole(path: &Path, source: &SourceOptions) -> Result<(PathBuf, SourceOptions), Failure> {
+    fs::metadata(path).map_err(|error| Failure::file(path, error))?;
+    let (story, Options { library_folders, .. }) = story_of(path, &Disk, &source.options()?);
+    if story.extension().is_some_and(|found| found == "granule" || found == "prelude") {
+        let name = story.display();
+        return Err(Failure::Usage(format!(
+            "no story in or above its folder uses {name}; name the story"
+        )));
+    }
+    let dotted =
+        library_folders.into_iter().map(|it| if it == Path::new("") { ".".into() } else { it });
+    Ok((story, SourceOptions { library_folders: dotted.collect(), ..source.clone() }))
 }
 
 /// Refuses a finished story to a command that needs its source.
@@ -77,19 +91,33 @@ pub fn ensure_source(path: &Path, needs: &str) -> Result<(), Failure> {
     )))
 }
 
-/// The story without optimisation, so that each address has its exact line. Errors are printed,
-/// and so are warnings if `warn` is set.
-pub fn subject(path: &Path, source: &SourceOptions, warn: bool) -> Result<Subject, Failure> {
+/// Builds without optimisation, so that each address has its exact line, unless only the optimised
+/// story fits the Z-machine.
+pub fn study(path: &Path, source: &SourceOptions) -> Result<Compilation, Failure> {
     let options = Options { optimise: false, inspect: true, ..source.options()? };
     let mut built = compilation(path, &options)?;
-    // It is larger than the story that players get, and may outgrow version 5.
-    if built.compiled.is_none() && !is_zil(path) {
-        built = compilation(path, &Options { version: Some(8), ..options })?;
+    if built.outgrown && !is_zil(path) {
+        built = compilation(path, &Options { version: Some(8), ..options.clone() })?;
     }
+    if built.outgrown {
+        built = compilation(path, &Options { optimise: true, ..options })?;
+        let note = "the story fits only when it is optimised, so traces and faults may miss a line";
+        built.diagnostics.extend(built.compiled.is_some().then(|| Diagnostic::note(None, note)));
+    }
+    Ok(built)
+}
+
+/// Errors are printed, and so are warnings if `warn` is set.
+pub fn subject(path: &Path, source: &SourceOptions, warn: bool) -> Result<Subject, Failure> {
+    let built = study(path, source)?;
     if warn || built.compiled.is_none() {
         crate::files::tell(&built.report());
     }
-    let Compiled { story, info, inspection, .. } = built.compiled.ok_or(Failure::Reported)?;
+    subject_of(path, built.compiled.ok_or(Failure::Reported)?)
+}
+
+pub fn subject_of(path: &Path, compiled: Compiled) -> Result<Subject, Failure> {
+    let Compiled { story, info, inspection, .. } = compiled;
     Ok(Subject { story: load(path, &story)?, info, survey: inspection.survey })
 }
 

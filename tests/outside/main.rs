@@ -2,3 +2,4 @@
 
 mod actaea;
 mod fizmo;
+mod neovim;

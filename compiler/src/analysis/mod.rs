@@ -39,6 +39,8 @@ pub struct Definition {
     /// Of the name, in the first declaration.
     pub span: Span,
     pub reach: Reach,
+    /// Cosmos or a fork of it declares the name, even if the story replaces that block.
+    pub is_standard: bool,
     /// What a variable or a property holds, or a block gives, such as "an object".
     pub ty: Option<&'static str>,
     /// Lines such as "Place: hall".
@@ -63,6 +65,27 @@ pub enum Sort {
     Topic,
     Handler,
     Verb,
+}
+
+impl Sort {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Room => "room",
+            Self::Door => "door",
+            Self::Thing => "thing",
+            Self::Kind => "kind",
+            Self::Global => "global",
+            Self::Constant => "constant",
+            Self::Block => "block",
+            Self::Local => "local",
+            Self::Attribute | Self::Property => "property",
+            Self::Direction => "direction",
+            Self::Action => "action",
+            Self::Topic => "topic",
+            Self::Handler => "handler",
+            Self::Verb => "verb",
+        }
+    }
 }
 
 /// Where code can use a name.

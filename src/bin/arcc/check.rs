@@ -24,7 +24,7 @@ const USUAL_SECONDS: u64 = 10;
   arcc check game.storyarc --explore --seconds 60
   arcc check game.storyarc --size                  where the bytes go")]
 pub struct Arguments {
-    /// A .storyarc or .zil source, or the folder that holds one
+    /// Any source file of a game, or the folder that holds it
     #[arg(default_value = ".")]
     story: PathBuf,
     /// List the story's bytes by part and by routine
@@ -47,9 +47,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let path = project::story(&arguments.story)?;
+    let (path, source) = project::whole(&project::story(&arguments.story)?, &arguments.source)?;
     project::ensure_source(&path, "`arcc check`")?;
-    let mut built = compilation(&path, &Options { inspect: true, ..arguments.source.options()? })?;
+    let mut built = compilation(&path, &Options { inspect: true, ..source.options()? })?;
     if let Some(compiled) = &mut built.compiled {
         built.diagnostics.append(&mut compiled.inspection.advice);
     }
@@ -63,12 +63,17 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let verdict = if warnings == 0 { "no warnings".to_owned() } else { count(warnings, "warning") };
     show(&format!("{}: {verdict}\n", path.display()))?;
     if arguments.explore {
-        search(&path, &project::load(&path, &compiled.story)?, arguments)?;
+        search(&path, &project::load(&path, &compiled.story)?, &source, arguments)?;
     }
     if arguments.deny_warnings && warnings > 0 { Err(Failure::Reported) } else { Ok(()) }
 }
 
-fn search(path: &Path, story: &Story, arguments: &Arguments) -> Result<(), Failure> {
+fn search(
+    path: &Path,
+    story: &Story,
+    source: &SourceOptions,
+    arguments: &Arguments,
+) -> Result<(), Failure> {
     let limits = match arguments.turns {
         Some(turns) => Limits { time: Duration::MAX, turns: turns.get(), threads: 1 },
         None => Limits {
@@ -77,7 +82,7 @@ fn search(path: &Path, story: &Story, arguments: &Arguments) -> Result<(), Failu
             threads: std::thread::available_parallelism().map_or(1, NonZero::get),
         },
     };
-    let findings = explore(&project::subject(path, &arguments.source, false)?, limits);
+    let findings = explore(&project::subject(path, source, false)?, limits);
     let findings = findings.ok_or_else(|| {
         Failure::Usage(
             "--explore needs an Arcturus story: it relies on the parser of Cosmos".to_owned(),

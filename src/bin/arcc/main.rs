@@ -6,6 +6,7 @@ mod build;
 mod check;
 mod compile;
 mod eject;
+mod lsp;
 mod map;
 mod new;
 mod release;
@@ -49,6 +50,7 @@ enum Command {
     Test(test::Arguments),
     Check(check::Arguments),
     Map(map::Arguments),
+    Lsp(lsp::Arguments),
     Build(build::Arguments),
     Release(release::Arguments),
     /// List the targets of `build`, with their media and limits
@@ -69,6 +71,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
             Command::Run(arguments) => run::run(&arguments),
             Command::Test(arguments) => test::run(&arguments),
             Command::Check(arguments) => check::run(&arguments),
+            Command::Lsp(arguments) => lsp::run(&arguments),
             Command::Map(arguments) => map::run(&arguments),
             Command::Build(arguments) => build::run(&arguments),
             Command::Release(arguments) => release::run(&arguments),

@@ -15,6 +15,7 @@ use arcc_zmachine::Observer;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   arcc run game.storyarc
+  arcc run game.storyarc --watch          edit as you play, and stay where you are
   arcc run game.storyarc --trace          see which handler answers each command
   arcc run game.storyarc --width 40       see the text as a Commodore 64 breaks it
   arcc run game.storyarc --target c64     boot it in VICE")]
@@ -25,6 +26,9 @@ pub struct Arguments {
     /// Name each handler as it runs, with its file and line
     #[arg(long)]
     trace: bool,
+    /// Rebuild when a source file is saved, and replay the commands typed so far
+    #[arg(long, conflicts_with_all = ["target", "window", "console", "transcript", "images"])]
+    watch: bool,
     /// Build for this machine and start its emulator
     #[arg(short, long, value_name = "NAME", ignore_case = true, value_parser = workbench::machine_names(),
           conflicts_with_all = ["trace", "front", "width", "transcript", "strict"])]
@@ -50,6 +54,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         let game = Game::open(&path, source, settings.images.as_deref())?;
         let choices = Choices { seed: settings.seed, ..Choices::default() };
         return emulator::run(&game, target, choices, arguments.emulator.as_deref());
+    }
+    if arguments.watch {
+        project::ensure_source(&path, "--watch")?;
+        return workbench::watch::play(&path, source, settings, arguments.trace);
     }
     if arguments.trace || is_source(&path) {
         project::ensure_source(&path, "--trace")?;

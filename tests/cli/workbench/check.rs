@@ -277,3 +277,20 @@ fn a_local_does_not_stand_for_the_thing_that_it_hides() {
     assert_eq!(hall(&source.replace('@', hidden)), ["3: `gem` is never placed"]);
     assert_eq!(hall(&source.replace('@', "|>>move gem to hall")), [""; 0]);
 }
+
+#[test]
+fn any_file_of_a_game_checks_that_game() {
+    let main = "summon cave.storyarc\nsummon bell.granule\nroom hall\n    down cave\nthing gem\n    name \"gem\"\n";
+    let desk = Desk::with(&[
+        ("game.storyarc", main),
+        ("cave.storyarc", "room cave\n    up hall\n"),
+        ("bell.granule", "on sing\n    say hall\n"),
+        ("spare.granule", ""),
+    ]);
+    for part in ["cave.storyarc", "./bell.granule", "game.storyarc"] {
+        desk.arcc(&["check", part])
+            .shows(0, &["game.storyarc: 1 warning", "`gem` is never placed"]);
+    }
+    desk.arcc(&["check", "spare.granule"])
+        .shows(2, &["no story in or above its folder uses spare.granule"]);
+}

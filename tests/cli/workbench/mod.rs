@@ -6,6 +6,7 @@ mod map;
 mod new;
 mod run;
 mod test;
+mod watch;
 
 use std::fs;
 use std::io::Write;

@@ -70,7 +70,7 @@ pub fn reply_text(reply: &Reply) -> String {
 }
 
 impl Walk {
-    /// Plays a fresh game. A wrong reply does not stop the walk; a fault does.
+    /// Plays a fresh game. It stops at the first failure, since later ones mostly follow from it.
     pub fn play(
         &self,
         story: &Story,
@@ -100,6 +100,7 @@ impl Walk {
             let misses: Vec<_> = misses.map(|(miss, check)| (miss, check.clone())).collect();
             if !misses.is_empty() {
                 fail(Problem::Text(misses), &text);
+                break;
             }
             ended = reply.end == End::Quit;
             outcome.replies.push(text);

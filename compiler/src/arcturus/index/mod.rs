@@ -15,6 +15,7 @@ use crate::source::Span;
 pub fn of(world: &World, types: &HashMap<Span, &'static str>) -> Index {
     let names: HashMap<_, _> = world.symbols().map(|(symbol, name)| (symbol, name.span)).collect();
     let mut uses: Vec<_> = world.meanings.iter().map(|(&span, &meaning)| (span, meaning)).collect();
+    uses.retain(|(span, _)| span.start < span.end);
     uses.sort_unstable_by_key(|(span, _)| *span);
     let mut index = Index { outline: outline::of(world), ..Index::default() };
     let mut known = HashMap::new();
@@ -31,6 +32,7 @@ pub fn of(world: &World, types: &HashMap<Span, &'static str>) -> Index {
                 sort,
                 span,
                 reach: reach(world, meaning, span),
+                is_standard: is_standard(world, meaning, span),
                 ty: types.get(&span).copied().or(about::property_type(world, meaning)),
                 about: about::lines(world, meaning),
             }))
@@ -82,6 +84,17 @@ fn sort(world: &World, symbol: Symbol) -> Sort {
         Symbol::Data(_) => Sort::Global,
         Symbol::Block(_) => Sort::Block,
     }
+}
+
+fn is_standard(world: &World, meaning: Meaning, span: Span) -> bool {
+    let first = match meaning {
+        Meaning::Local(_) => return world.is_bundled(span),
+        Meaning::Symbol(Symbol::Block(block)) => {
+            std::iter::successors(Some(block), |&block| world.original(block)).last()
+        }
+        _ => None,
+    };
+    !world.is_authored(first.map_or(span, |block| world.blocks[block].name.span))
 }
 
 fn reach(world: &World, meaning: Meaning, span: Span) -> Reach {

@@ -97,13 +97,15 @@ impl Parser<'_, '_> {
             self.bump();
         }
         let (start, opener) = (self.at, self.spelling(0));
-        let name_at = |parser: &Self, count| Name {
-            text: parser.spelling(count).to_owned(),
-            span: parser.ahead(count).span,
+        let name_at = |parser: &Self, count| match *parser.ahead(count) {
+            Token { kind: Kind::Word(text), span } => Some(Name { text: text.to_owned(), span }),
+            _ => None,
         };
         let is_like = |word| strsim::osa_distance(&opener.to_lowercase(), word) <= 1;
-        let name = name_at(self, usize::from(!self.spelling(1).is_empty()));
-        let kind = (self.spelling(2) == "of").then(|| name_at(self, 3));
+        let nameless =
+            Name { text: String::new(), span: Span { end: self.span().start, ..self.span() } };
+        let name = name_at(self, 1).unwrap_or(nameless);
+        let kind = name_at(self, 3).filter(|_| self.spelling(2) == "of");
         self.pass_line();
         let members = match self.peek() {
             Kind::Indent if ["room", "thing", "kind"].into_iter().any(is_like) => {
