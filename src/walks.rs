@@ -44,13 +44,15 @@ pub fn free_name(story: &Path, infix: &str, is_free: impl Fn(&Path) -> bool) -> 
 /// Writes a walk that the explorer found as `NAME.LABEL.walk`. It replaces an earlier one only if
 /// nobody has edited that, which its last line tells; otherwise it takes another name.
 pub fn write_found(story: &Path, label: &str, walk: &Walk) -> Result<PathBuf, Failure> {
-    let is_unedited = |path: &Path| {
-        let old = fs::read_to_string(path).unwrap_or_default();
-        old.rsplit_once(SEAL).is_some_and(|(text, _)| old == sealed(text))
-    };
-    let path = free_name(story, &format!("{label}."), |path| !path.exists() || is_unedited(path));
+    let path = free_name(story, &format!("{label}."), |path| !path.exists() || is_found(path));
     files::write(&path, sealed(&walk.to_string()).as_bytes())?;
     Ok(path)
+}
+
+/// Whether the explorer wrote this walk, and nobody has edited it.
+pub fn is_found(path: &Path) -> bool {
+    fs::read_to_string(path)
+        .is_ok_and(|old| old.rsplit_once(SEAL).is_some_and(|(text, _)| old == sealed(text)))
 }
 
 const SEAL: &str =

@@ -210,9 +210,6 @@ impl Game {
             End::Line | End::Key | End::Quit => return Ok(()),
         };
         let calls = self.subject.backtrace(&self.session.machine().call_stack());
-        show(&format!(
-            "{}{fault}\n{calls}[Play goes on once this is mended.]\n",
-            self.teletype.finish()
-        ))
+        show(&format!("\n{fault}\n{calls}[Play goes on once this is mended.]\n"))
     }
 }

@@ -78,8 +78,14 @@ pub struct Play {
     /// Object number 1 comes first.
     pub things: Vec<Thing>,
     pub rules: Vec<Rule>,
-    /// The single words that the author's code quotes, any of which may be a password.
+    /// The short texts that the author's code quotes or lists, any of which may be a password.
     pub quoted: Vec<String>,
+    /// The numbers that the author's code compares with something, or keeps in its data.
+    pub numbers: Vec<i16>,
+    /// The most turns that a timer or a count of turns may wait for.
+    pub longest_wait: usize,
+    /// The actions that a character may take as orders. None if the story has no orders.
+    pub orders: Vec<String>,
     /// The author's globals, flags and counters.
     pub globals: Vec<String>,
     /// The names of the author's lists, catalogs and matrices.
@@ -90,6 +96,8 @@ pub struct Play {
     pub effects: Vec<SourceLine>,
     /// The awards that shut out a larger one of their pool.
     pub lesser_awards: Vec<SourceLine>,
+    /// The endings that are written as `death`.
+    pub deaths: Vec<SourceLine>,
     pub max_score: i32,
 }
 
@@ -97,20 +105,24 @@ pub struct Play {
 pub struct Phrasing {
     pub action: String,
     pub parts: Vec<Part>,
+    /// Its noun need not be at hand: the line binds one, or the verb reaches anywhere.
+    pub distant: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Part {
     Word(String),
     Object,
     Text,
+    Number,
+    Direction,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Thing {
     /// Words that name this object and, if that can be, no other. Empty if it cannot be named.
     pub phrase: String,
-    /// Every room of an object that stands in several.
+    /// The places at which it is in scope, wherever it is: its rooms, and those that it is seen from.
     pub rooms: Vec<u16>,
     pub enterable: bool,
     pub scored: bool,

@@ -120,6 +120,14 @@ pub fn analyse(
     files: &(dyn Files + Sync),
     options: &Options,
 ) -> Analysis {
+    if compile::is_zil(path) {
+        let built = compile::compile(path, bytes, files, options);
+        return Analysis {
+            sources: built.sources,
+            diagnostics: built.diagnostics,
+            ..Analysis::default()
+        };
+    }
     let mut analysis = Analysis::default();
     let Analysis { sources, diagnostics, index } = &mut analysis;
     let outcome = compile::on_deep_stack(|| {

@@ -10,6 +10,7 @@ mod habits;
 mod index;
 mod loader;
 mod lower;
+mod oversize;
 mod resolve;
 mod survey;
 mod syntax;
@@ -20,7 +21,6 @@ use arcc_zmachine::info::Pictures;
 use self::broken::BrokenLines;
 pub use self::loader::{ABBREVIATIONS_FILE, Loader, chapters};
 use self::lower::Lowered;
-use self::syntax::ast::Declaration;
 pub use self::syntax::lexemes;
 use self::world::World;
 use crate::analysis::Index;
@@ -52,9 +52,6 @@ pub struct Summary {
     pub(crate) inspection: Option<Inspection>,
 }
 
-/// An object takes 14 bytes of the 64 KB that a story can read.
-const MAX_OBJECTS: usize = 0x1_0000 / 14;
-
 /// Runs every stage of the front end, however broken the story is, and hands the outcome to
 /// `finish`, with whether it is free of errors. Gives `None` only if the story is far too large.
 fn run<T>(
@@ -65,7 +62,7 @@ fn run<T>(
 ) -> Option<T> {
     let loaded = loader.load(story);
     let Loader { sources, diagnostics, .. } = loader;
-    if let Some(fault) = too_many_objects(&loaded) {
+    if let Some(fault) = oversize::check(sources, &loaded, header.version) {
         diagnostics.push(fault);
         return None;
     }
@@ -89,21 +86,6 @@ fn run<T>(
         diagnostics.extend(world.warnings(&lowered.facts.named_actions));
     }
     Some(finish(&world, lowered, is_sound))
-}
-
-fn too_many_objects(loaded: &loader::Loaded) -> Option<Diagnostic> {
-    let declarations = loaded.units.iter().flat_map(|unit| &unit.declarations);
-    let mut objects = declarations.filter_map(|declaration| match declaration {
-        Declaration::Object(object) => Some(object.owner.name.span),
-        _ => None,
-    });
-    let first_extra = objects.nth(MAX_OBJECTS)?;
-    let total = MAX_OBJECTS + 1 + objects.count();
-    let message = format!(
-        "the story has {total} rooms and things, and no Z-machine story can hold over {MAX_OBJECTS}"
-    );
-    let hint = "each takes at least 14 bytes of the 64 KB for data; a grain takes less";
-    Some(Diagnostic::error(first_extra, message).hint(hint))
 }
 
 /// Gives `None` if the loader's diagnostics then hold an error.

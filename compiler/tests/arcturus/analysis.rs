@@ -64,6 +64,17 @@ fn far_too_many_things_are_refused_for_that_reason() {
     assert!(report.contains("has 40002 rooms and things, and no Z-machine story can"), "{report}");
 }
 
+#[test]
+fn far_too_much_text_is_refused_for_that_reason() {
+    let line = |n| format!("    say \"{n} {}\"\n", "word ".repeat(2000));
+    let source = format!("on start\n{}{LAB}", (0..220).map(line).collect::<String>());
+    let report = compile_with(&source, &[], &Options::default()).report();
+    assert!(
+        report.contains("characters of text, and a story of version 5 holds about"),
+        "{report}"
+    );
+}
+
 struct Desk(Vec<(&'static str, &'static str)>);
 
 impl Files for Desk {

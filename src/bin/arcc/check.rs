@@ -33,7 +33,7 @@ pub struct Arguments {
     /// Exit with status 1 if there is a warning
     #[arg(long)]
     deny_warnings: bool,
-    /// Search by play for an ending, points and faults, and write the best walk beside the story
+    /// Search by play for an ending, points, faults and dead ends, and write the best walk beside the story
     #[arg(long)]
     explore: bool,
     /// How long to search [default: 10]
@@ -82,7 +82,12 @@ fn search(
             threads: std::thread::available_parallelism().map_or(1, NonZero::get),
         },
     };
-    let findings = explore(&project::subject(path, source, false)?, limits);
+    // Its own walks are left out, or no two searches would be the same.
+    let authored = walks::beside(path)?.into_iter().filter(|(file, _)| !walks::is_found(file));
+    let starts: Vec<_> = authored
+        .map(|(_, walk)| walk.commands().into_iter().map(str::to_owned).collect())
+        .collect();
+    let findings = explore(&project::subject(path, source, false)?, &starts, limits);
     let findings = findings.ok_or_else(|| {
         Failure::Usage(
             "--explore needs an Arcturus story: it relies on the parser of Cosmos".to_owned(),

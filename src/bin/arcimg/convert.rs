@@ -148,7 +148,9 @@ fn jobs(args: &Args, gallery: &Gallery) -> Vec<Job> {
 impl Job {
     fn run(&self, args: &Args, gallery: &Gallery, ledger: &Ledger) -> Result<Outcome, Failure> {
         let path = args.output.join(&self.name);
-        let source = gallery.source(self.id, self.target).unwrap_or_default();
+        let source = gallery.source(self.id, self.target).ok_or_else(|| {
+            Failure::Input(format!("picture {} has no master to make {} from", self.id, self.name))
+        })?;
         let (dither, codec) = (args.dither.into(), args.codec.unwrap_or(self.target.codec()));
         let recipe = Recipe::new(source, dither, codec);
         if let Some(old) = common::existing(&path)? {

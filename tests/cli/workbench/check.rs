@@ -94,14 +94,12 @@ fn a_thing_inside_a_solid_one() {
 
 #[test]
 fn a_lock_with_no_key() {
+    // Every build warns of this one, so the check does not.
+    assert_eq!(hall("thing safe of container in hall|>openable|>lockable|>locked"), [""; 0]);
     warns(
-        "thing safe of container in hall|>openable|>lockable|>locked|@",
-        "3: `safe` is locked and has no key, so UNLOCK alone opens it",
-        &[
-            ">unseal_with key|thing key in hall|>name \"key\"",
-            "on sing|>now safe is not locked",
-            ">on unlock|>>say \"You draw the bolt.\"|>>continue",
-        ],
+        "thing safe of container in hall|>openable|>lockable|>locked|block f()|>now safe is not locked|@",
+        "3: `safe` is locked and has no key, so it never opens",
+        &["on sing|>f"],
     );
     warns(
         "thing safe of container in hall|>openable|>locked|@",
@@ -293,4 +291,19 @@ fn any_file_of_a_game_checks_that_game() {
     }
     desk.arcc(&["check", "spare.granule"])
         .shows(2, &["no story in or above its folder uses spare.granule"]);
+}
+
+#[test]
+fn the_newer_ways_to_reach_a_thing_earn_no_warning() {
+    let prize = |place: &str| format!("thing gem{place}|>name \"gem\"|>on examine|>>award 1");
+    for source in [
+        format!("room pit|>name \"Pit\"|>untouchable from hall|{}", prize(" in pit")),
+        format!("thing monk of character in hall|>exposed|{}", prize(" in monk")),
+        format!("summon.extendedverbs|thing straw in hall|>name \"straw\"|{}", prize(" in straw")),
+        "verb \"pray\"|>invoke charm|thing charm|>name \"spell\"|>on invoke|>>award 1".to_owned(),
+        "thing key in hall|>name \"key\"|thing box of container in hall|>lockable|>locked|>unseal_with block|>>return key".to_owned(),
+        "thing book in hall|>name \"book\"|>topic owls \"owls\" words owls|>>say \"Wise.\"|summon.extendedverbs".to_owned(),
+    ] {
+        assert_eq!(hall(&source), [""; 0], "{source}");
+    }
 }

@@ -186,3 +186,119 @@ fn endings_that_share_a_block_are_told_apart() {
     let best = "Best ending found: 2 commands, at a.storyarc:5 from a.storyarc:11\n";
     explore(&Desk::with(&[("a.storyarc", source)]), "1000").shows(0, &[best, "Another ending: 1"]);
 }
+
+#[test]
+fn a_long_timer_is_waited_out() {
+    let timer =
+        "on start\n    after 120 turns do flood\nblock flood()\n    finish \"You drown.\"\n";
+    let count = "constant dusk = 90\non each_turn when turns > dusk\n    finish \"You drown.\"\n";
+    for (source, found) in [(timer, "ending found: 120 commands"), (count, "ending found: 9")] {
+        let desk =
+            Desk::with(&[("a.storyarc", &format!("room hall\n    name \"Hall\"\n{source}"))]);
+        explore(&desk, "4000").shows(0, &[found]);
+    }
+}
+
+const VAULT: &str = r#"
+global code = 0
+flag armed
+
+verb "type"
+    punch number on noun
+
+verb "chant"
+    chant letters
+
+room hall
+    name "Hall"
+
+thing keypad in hall
+    name "keypad"
+    fixed
+    on punch
+        if number is code
+            change armed to true
+
+on start
+    change code to 1000 + random(8000)
+
+on chant when armed
+    if letters is "open sesame"
+        finish "You win."
+"#;
+
+#[test]
+fn numbers_and_phrases_that_the_code_compares_are_typed() {
+    let desk = Desk::with(&[("a.storyarc", VAULT)]);
+    explore(&desk, "2000").shows(0, &["Best ending found: 2 commands"]);
+    assert_eq!(commands(&desk, "a.explored.walk")[1], "chant open sesame");
+}
+
+#[test]
+fn the_search_goes_on_from_the_authors_walk() {
+    let sum = VAULT.replace("number is code", "number * 3 is 3711");
+    let desk = Desk::with(&[("a.storyarc", &sum)]);
+    explore(&desk, "2000").shows(0, &["No ending was found"]);
+    desk.write("a.walk", "> x keypad\n> type 1237 on keypad\n> quit\n> y\n");
+    explore(&desk, "2000").shows(0, &["Best ending found: 2 commands"]).lacks("Another ending");
+}
+
+const LARDER: &str = r#"
+room hall
+    name "Hall"
+    north gate
+    down cellar
+
+thing key in hall
+    name "sugar key"
+    edible
+
+thing bun in hall
+    name "bun"
+    edible
+
+room cellar
+    name "Cellar"
+    up hall
+
+thing gate of door in hall, garden
+    name "gate"
+    lockable
+    locked
+    unseal_with key
+
+room garden
+    name "Garden"
+    on enter
+        finish "You win."
+"#;
+
+#[test]
+fn a_dead_end_is_reported_with_its_commands() {
+    let desk = Desk::with(&[("a.storyarc", LARDER)]);
+    let found = ["Possible dead end: no way to win was found after\n  > eat key\n", "not a proof"];
+    let run = explore(&desk, "60000").shows(0, &found);
+    assert_eq!(run.text.matches("Possible dead end").count(), 1, "{}", run.text);
+
+    desk.write(
+        "a.storyarc",
+        &LARDER.replace("    up hall\n", "").replace("key\"\n    edible", "key\""),
+    );
+    explore(&desk, "60000").shows(0, &["Possible dead end", "> down"]).lacks("> eat");
+}
+
+#[test]
+fn a_game_with_a_second_way_has_no_dead_end() {
+    let spare = "thing lever in cellar\n    name \"lever\"\n    fixed\n    on pull\n        \
+        now gate is not locked\n";
+    let desk = Desk::with(&[("a.storyarc", &format!("{LARDER}{spare}"))]);
+    explore(&desk, "60000").shows(0, &["and could win after each"]).lacks("A longer search");
+}
+
+#[test]
+fn a_death_is_no_win_whatever_it_says() {
+    let source = "room cell\n    name \"Cell\"\non jump\n    award 5\n    death \"Gravity has won.\"\n\
+        on sing\n    finish \"Free.\"\n";
+    let best = "Best ending found: 0 of 5 points in 1 command, at a.storyarc:7";
+    explore(&Desk::with(&[("a.storyarc", source)]), "1000").shows(0, &[best]);
+}

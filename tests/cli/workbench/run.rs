@@ -57,3 +57,14 @@ fn a_folder_must_hold_exactly_one_story() {
     ["a.storyarc", "b.storyarc"].iter().for_each(|name| desk.write(name, PARTY));
     desk.arcc(&["run"]).shows(2, &["more than one story (a.storyarc, b.storyarc)"]);
 }
+
+#[test]
+fn a_story_that_fits_only_when_optimised_is_run_and_mapped() {
+    // Only the optimiser sees that nothing ever runs the code that holds these buffers.
+    let source = "buffer one = 32000\nbuffer two = 32000\nflag never\nroom hall\n    name \"Hall\"\n\
+        on sing when never\n    poke_byte(one, peek_byte(two))\n";
+    let desk = Desk::with(&[("big.storyarc", source)]);
+    desk.arcc(&["big.storyarc", "-o", "big.z5"]).shows(0, &[]);
+    desk.typing(&["run"], "look\n").shows(0, &["Hall", "fits only when it is optimised"]);
+    desk.arcc(&["map"]).shows(0, &["1 room"]);
+}

@@ -1,6 +1,6 @@
 //! What all climbs have found, and where the next one starts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use fastrand::Rng;
 
@@ -64,6 +64,8 @@ pub struct Harvest {
 pub struct Archive {
     pub records: Records,
     pub known: Known,
+    /// Those of the author's that no climb has started from yet.
+    walks: VecDeque<Vec<String>>,
     /// With how often each has been started from.
     frontier: Vec<(Vec<String>, u32)>,
     climbs: u64,
@@ -72,13 +74,23 @@ pub struct Archive {
 }
 
 impl Archive {
-    pub fn new(board: &Board) -> Self {
-        let known = Known { sites: vec![false; board.probes.sites.len()], ..Known::default() };
-        Self { records: Records::default(), known, frontier: Vec::new(), climbs: 0, last_news: 0 }
+    pub fn new(board: &Board, walks: &[Vec<String>]) -> Self {
+        let (records, known, frontier) = (Records::default(), Known::new(board), Vec::new());
+        Self {
+            records,
+            known,
+            walks: walks.iter().cloned().collect(),
+            frontier,
+            climbs: 0,
+            last_news: 0,
+        }
     }
 
     pub fn plan(&mut self) -> Plan {
         let mut random = Rng::with_seed(self.climbs);
+        if let Some(start) = self.walks.pop_front() {
+            return Plan { start, random, known: self.known.clone(), number: 0 };
+        }
         let best = self.records.0.values().filter(|record| !record.is_fault());
         let start = match (random.u8(..10), best.max_by_key(|record| record.score)) {
             (0..6, Some(Record { trail, .. })) if !trail.is_empty() => {

@@ -4,9 +4,10 @@ use std::hash::BuildHasher;
 
 use arcc_zmachine::info::SourceLine;
 use arcc_zmachine::survey::{Play, Thing};
-use arcc_zmachine::{End, Machine, Options, Session};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use arcc_zmachine::{End, Machine, Options, Reply, Session};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::known::Known;
 use crate::probes::Probes;
 use crate::{Subject, walk};
 
@@ -73,6 +74,8 @@ pub enum Goal {
     Ending([Option<SourceLine>; 2]),
     Fault(Option<SourceLine>),
     Endless,
+    /// By the library's own verb, which only a walk types.
+    Quit,
 }
 
 pub struct Board<'a> {
@@ -83,8 +86,14 @@ pub struct Board<'a> {
     /// For each site of the probes.
     pub is_effect: Vec<bool>,
     pub is_lesser_award: Vec<bool>,
-    pub player: u16,
+    first_player: u16,
+    /// The global that says who the player is, in a story with several bodies.
+    body: Option<u8>,
     pub backstage: Option<u16>,
+    /// The objects that are in scope at each place, though they are not in it.
+    pub visitors: FxHashMap<u16, Vec<u16>>,
+    /// What the walks type to some effect, by the room and by whether it answers a question.
+    hints: FxHashMap<(u16, bool), Vec<String>>,
     here: u8,
     score: Option<u8>,
     noun: Option<u8>,
@@ -106,15 +115,25 @@ impl<'a> Board<'a> {
             is_effect: among(&play.effects),
             is_lesser_award: among(&play.lesser_awards),
             probes,
-            player: info.objects.iter().position(|object| object.symbol == "player")? as u16 + 1,
+            body: global("present_body"),
+            first_player: info.objects.iter().position(|object| object.symbol == "player")? as u16
+                + 1,
             // It is the one object that the source does not declare.
             backstage: (info.objects.len() > play.things.len())
                 .then_some(info.objects.len() as u16),
+            visitors: FxHashMap::default(),
+            hints: FxHashMap::default(),
             here: global("here")?,
             score: global("score"),
             noun: global("noun"),
         };
         board.find_cells();
+        for (object, thing) in board.things() {
+            thing
+                .rooms
+                .iter()
+                .for_each(|&place| board.visitors.entry(place).or_default().push(object));
+        }
         Some(board)
     }
 
@@ -143,7 +162,9 @@ impl<'a> Board<'a> {
         }
         let address =
             |variable: u8| u32::from(header.globals) + 2 * u32::from(variable.wrapping_sub(16));
-        add(address(self.here), !0, Role::Room);
+        for variable in self.body.into_iter().chain([self.here]) {
+            add(address(variable), !0, Role::Room);
+        }
         for &variable in self.play.globals.iter().filter_map(|name| info.globals.get(name)) {
             add(address(variable), !0, Role::Value);
         }
@@ -158,6 +179,49 @@ impl<'a> Board<'a> {
         Session::new(&self.subject.story, options).with_budget(TURN_BUDGET)
     }
 
+    /// The game after these commands, and its last reply.
+    pub fn replay(&self, commands: &[String]) -> (Session, Reply) {
+        let mut session = self.new_game();
+        let opening = session.run();
+        let last = commands.iter().fold(opening, |_, command| session.send(command));
+        (session, last)
+    }
+
+    /// Notes the commands of a walk, so that the search has them even once it has left that walk.
+    pub fn learn(&mut self, walk: &[String]) {
+        let (mut known, mut session) = (Known::new(self), self.new_game());
+        let end = session.run().end;
+        let mut stage = self.stage(session.machine(), end);
+        for command in walk {
+            let before = session.machine().clone();
+            let turn = known.watch(self, &mut session, Some(command));
+            let next = self.stage(session.machine(), turn.end);
+            let acts = turn.sites.iter().any(|&site| self.is_effect[site])
+                || !self.changes(&before, session.machine()).is_empty()
+                || (stage, next) != (Stage::Command, Stage::Command);
+            let hints =
+                self.hints.entry((self.here(&before), stage != Stage::Command)).or_default();
+            if acts && !hints.contains(command) && next != Stage::Over(Goal::Quit) {
+                hints.push(command.clone());
+            }
+            if let Stage::Over(_) = next {
+                break;
+            }
+            stage = next;
+        }
+    }
+
+    pub fn hints(&self, machine: &Machine, stage: Stage) -> &[String] {
+        self.hints.get(&(self.here(machine), stage != Stage::Command)).map_or(&[], Vec::as_slice)
+    }
+
+    /// What the author's variables now hold.
+    pub fn variables(&self, machine: &Machine) -> impl Iterator<Item = i16> {
+        let numbers =
+            self.play.globals.iter().filter_map(|name| self.subject.info.globals.get(name));
+        numbers.filter_map(|&number| Some(machine.global(number).ok()? as i16))
+    }
+
     pub fn things(&self) -> impl Iterator<Item = (u16, &'a Thing)> + use<'a> {
         (1..=u16::MAX).zip(&self.play.things)
     }
@@ -167,7 +231,11 @@ impl<'a> Board<'a> {
     }
 
     pub fn here(&self, machine: &Machine) -> u16 {
-        machine.global(self.here).unwrap_or(0)
+        machine.global(self.here).expect("the compiler put this global in the story")
+    }
+
+    pub fn player(&self, machine: &Machine) -> u16 {
+        self.body.and_then(|body| machine.global(body).ok()).unwrap_or(self.first_player)
     }
 
     pub fn score(&self, machine: &Machine) -> i16 {
@@ -224,6 +292,7 @@ impl<'a> Board<'a> {
             (End::Fault(_), _) => Stage::Over(Goal::Fault(subject.authored_line(&stack))),
             (End::Budget, _) => Stage::Over(Goal::Endless),
             (_, Some(frame)) => ended(&stack[frame + 1..]),
+            (End::Quit, _) if subject.authored_line(&stack).is_none() => Stage::Over(Goal::Quit),
             (End::Quit, _) => ended(&stack),
             (End::Key, _) => Stage::Key,
             (End::Line, _) if subject.authored_line(&stack).is_some() => Stage::Question,

@@ -11,10 +11,10 @@ use arcc_zmachine::{Machine, Session};
 use fastrand::Rng;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::Budget;
 use super::archive::{Harvest, Plan, Record, Records};
 use super::board::{Board, Goal, Role, Sign, Stage};
 use super::commands::Scene;
-use super::{Budget, CLIMBING_SHARE};
 
 /// A counter that ticks by itself is new each time, so only so many of its values count.
 const MOST_VALUES: usize = 10;
@@ -41,14 +41,23 @@ enum Appeal {
     Now,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    appeal: Appeal,
+    points: i16,
+    /// There may be no way back, so what can be done in a room is done before leaving it.
+    stays: bool,
+    signs: usize,
+}
+
 #[derive(Default)]
 struct Stride {
     seen: Tally,
     seen_in_room: FxHashSet<(u16, Sign)>,
     novel: VecDeque<State>,
     novel_in_room: VecDeque<State>,
-    /// The best state that has something new for this game, by appeal, points and signs.
-    best: Option<((Appeal, i16, usize), State)>,
+    /// The best state that has something new for this game.
+    best: Option<(Rank, State)>,
     turns: u64,
 }
 
@@ -62,10 +71,14 @@ struct Tally {
 pub struct Climb<'a> {
     board: &'a Board<'a>,
     budget: &'a Budget,
+    /// The share of the budget at which it stops.
+    share: f64,
     harvest: Harvest,
     random: Rng,
     trail: Vec<String>,
     achieved: Tally,
+    /// The way to each thing that was new to the whole search when it was met.
+    passed_over: FxHashMap<Sign, Vec<String>>,
     /// Out of 256, the share of new things that this climb puts off, so that climbs differ.
     reluctance: u8,
     salt: u64,
@@ -76,16 +89,18 @@ pub struct Climb<'a> {
 }
 
 impl<'a> Climb<'a> {
-    pub fn run(board: &'a Board<'a>, budget: &'a Budget, plan: Plan) -> Harvest {
+    pub fn run(board: &'a Board<'a>, budget: &'a Budget, share: f64, plan: Plan) -> Harvest {
         let Plan { start, mut random, known, number } = plan;
         // The first climbs are quick and plain, to have a result early.
         let mut vary = |choices: usize| random.usize(..choices.min(1 + number as usize / 2));
         let mut climb = Self {
             board,
             budget,
+            share,
             harvest: Harvest { records: Records::default(), known, frontier: Vec::new() },
             trail: Vec::new(),
             achieved: Tally::default(),
+            passed_over: FxHashMap::default(),
             reluctance: [0, 24, 0, 80][vary(4)],
             guesses: [6, 6, 30, 150][vary(4)],
             patience: 2000 << vary(5),
@@ -94,7 +109,10 @@ impl<'a> Climb<'a> {
             stopped: false,
         };
         climb.play(&start);
-        climb.harvest
+        let Self { mut harvest, mut passed_over, .. } = climb;
+        passed_over.retain(|sign, _| !harvest.known.signs.contains(sign));
+        harvest.frontier.extend(passed_over.into_values());
+        harvest
     }
 
     fn play(&mut self, start: &[String]) -> Option<()> {
@@ -135,7 +153,7 @@ impl<'a> Climb<'a> {
     /// Plays a command from `state`. Gives the new state and the effects that ran, unless the game
     /// or the budget has ended.
     fn attempt(&mut self, state: &State, command: Option<&str>) -> Option<(State, Vec<usize>)> {
-        self.stopped |= !self.budget.spend(CLIMBING_SHARE);
+        self.stopped |= !self.budget.spend(self.share);
         if self.stopped {
             return None;
         }
@@ -148,7 +166,9 @@ impl<'a> Climb<'a> {
             .frontier
             .extend(turn.is_news.then(|| [&self.trail[..], &state.commands].concat()));
         if let Stage::Over(goal) = next.stage {
-            self.record(goal, &next);
+            if goal != Goal::Quit {
+                self.record(goal, &next);
+            }
             // Other commands would most likely run on as long.
             self.stopped |= goal == Goal::Endless;
             return None;
@@ -179,10 +199,14 @@ impl<'a> Climb<'a> {
             visited.iter().filter(|state| rooms.insert(self.board.here(state.session.machine())))
         {
             if !self.has(&stride, Appeal::Later) {
-                self.wait(&mut stride, root, state);
+                self.wait(&mut stride, root, state, WAITS[usize::from(!state.commands.is_empty())]);
             }
         }
         self.widen(&mut stride, root);
+        let longest = self.board.play.longest_wait + 2;
+        if !self.has(&stride, Appeal::Later) && root.stage == Stage::Command && longest > WAITS[0] {
+            self.wait(&mut stride, root, root, longest);
+        }
         let limit = stride.turns + self.patience;
         self.random.shuffle(&mut visited);
         for state in &visited {
@@ -198,7 +222,7 @@ impl<'a> Climb<'a> {
 
     /// Whether the stride can end.
     fn has(&self, stride: &Stride, appeal: Appeal) -> bool {
-        self.stopped || stride.best.as_ref().is_some_and(|(rank, _)| rank.0 >= appeal)
+        self.stopped || stride.best.as_ref().is_some_and(|(rank, _)| rank.appeal >= appeal)
     }
 
     /// Goes on to the states that are new only for their room, such as a lamp lit in the cellar.
@@ -220,10 +244,16 @@ impl<'a> Climb<'a> {
         }
     }
 
-    fn wait(&mut self, stride: &mut Stride, root: &State, state: &State) -> Option<()> {
+    fn wait(
+        &mut self,
+        stride: &mut Stride,
+        root: &State,
+        state: &State,
+        turns: usize,
+    ) -> Option<()> {
         let command = Scene::wait(self.board)?;
         let mut state = state.clone();
-        for _ in 0..WAITS[usize::from(!state.commands.is_empty())] {
+        for _ in 0..turns {
             state = self.consider(stride, root, &state, &command)?;
             if state.stage != Stage::Command || self.has(stride, Appeal::Later) {
                 break;
@@ -241,36 +271,39 @@ impl<'a> Climb<'a> {
     ) -> Option<State> {
         stride.turns += 1;
         let (next, effects) = self.attempt(state, Some(command))?;
-        let rank = self.rank(state.session.machine(), next.session.machine(), &effects);
+        let (rank, sign) =
+            self.rank(state.session.machine(), next.session.machine(), &effects).unzip();
+        if let Some(sign) = sign.filter(|sign| !self.harvest.known.signs.contains(sign)) {
+            self.passed_over
+                .entry(sign)
+                .or_insert_with(|| [&self.trail[..], &next.commands].concat());
+        }
         if let Some(rank) =
             rank.filter(|rank| stride.best.as_ref().is_none_or(|(best, _)| rank > best))
         {
             stride.best = Some((rank, next.clone()));
         }
         // To go on from a step that is put off would be to take it.
-        if rank.is_none_or(|(appeal, ..)| appeal == Appeal::Now) {
+        if rank.is_none_or(|rank| rank.appeal == Appeal::Now) {
             stride.file(self.board, root, &next);
         }
         Some(next)
     }
 
     /// `None` if the turn brought nothing that this game has not had.
-    fn rank(
-        &self,
-        before: &Machine,
-        after: &Machine,
-        effects: &[usize],
-    ) -> Option<(Appeal, i16, usize)> {
+    fn rank(&self, before: &Machine, after: &Machine, effects: &[usize]) -> Option<(Rank, Sign)> {
         let board = self.board;
         let mut appeal = Appeal::Now;
         let mut new: Vec<_> = effects.iter().map(|&site| Sign::Effect(site)).collect();
         for sign in board.changes(before, after) {
             let (Sign::Word { cell, .. } | Sign::Bit { cell, .. }) = sign else { continue };
             match (board.cells[cell as usize].role, sign) {
-                (Role::Parent { object }, Sign::Word { value, .. }) if value != board.player => {
+                (Role::Parent { object }, Sign::Word { value, .. })
+                    if value != board.player(after) =>
+                {
                     if value == 0 {
                         appeal = Appeal::Last;
-                    } else if before.objects().parent(object) == Ok(board.player) {
+                    } else if before.objects().parent(object) == Ok(board.player(before)) {
                         appeal = appeal.min(Appeal::Later);
                     }
                     // Things can be put anywhere, so that alone is nothing new.
@@ -294,7 +327,15 @@ impl<'a> Climb<'a> {
         if FxBuildHasher.hash_one((self.salt, new.first()?)).to_be_bytes()[1] < self.reluctance {
             appeal = appeal.min(Appeal::Later);
         }
-        Some((appeal, points, new.len()))
+        Some((
+            Rank {
+                appeal,
+                points,
+                stays: board.here(before) == board.here(after),
+                signs: new.len(),
+            },
+            new[0],
+        ))
     }
 }
 
@@ -312,7 +353,7 @@ impl Stride {
                 self.seen.signs.contains(&sign) && self.seen_in_room.insert((here, sign));
         }
         // Letting go of a thing seldom leads anywhere, and there are very many ways to do it.
-        let held = |machine: &Machine| machine.objects().children(board.player).count();
+        let held = |machine: &Machine| machine.objects().children(board.player(machine)).count();
         if novel && held(machine) >= held(root.session.machine()) {
             self.novel.push_back(state.clone());
         } else if novel_in_room {

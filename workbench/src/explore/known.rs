@@ -29,6 +29,10 @@ struct Sites<'a> {
 }
 
 impl Known {
+    pub fn new(board: &Board) -> Self {
+        Self { sites: vec![false; board.probes.sites.len()], ..Self::default() }
+    }
+
     /// Plays a command, or the opening, and notes what it reaches.
     pub fn watch(&mut self, board: &Board, session: &mut Session, command: Option<&str>) -> Turn {
         let score = board.score(session.machine());

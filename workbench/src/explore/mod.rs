@@ -6,11 +6,13 @@
 //!
 //! A climb goes greedily from one new thing to the next, and so may spoil its game. Shortening its
 //! trail drops whatever earned nothing, the mistakes too, and later climbs start from there.
+//! The author's walks are the first trails. Once one wins, `dead_ends` tries to spoil it.
 
 mod archive;
 mod board;
 mod climb;
 mod commands;
+mod dead_ends;
 mod known;
 mod report;
 mod shorten;
@@ -23,11 +25,15 @@ use std::time::{Duration, Instant};
 use self::archive::Archive;
 use self::board::{Board, Goal};
 use self::climb::Climb;
+pub use self::dead_ends::{DeadEnd, DeadEnds};
 pub use self::report::{Ending, Findings, FoundFault};
+use self::verdict::Verdict;
 use crate::Subject;
 
 /// The share of the budget after which no climb goes on, so that the last can be shortened.
 const CLIMBING_SHARE: f64 = 0.92;
+/// The share after which a search that has won makes way for the search for dead ends.
+const WINNING_SHARE: f64 = 0.6;
 /// For each of the final trails.
 const POLISHING: Limits = Limits { time: Duration::MAX, turns: 20_000, threads: 1 };
 
@@ -69,22 +75,34 @@ impl Budget {
     }
 }
 
-/// `None` if the story does not use Cosmos, whose verbs and scope the search relies on.
-pub fn explore(subject: &Subject, limits: Limits) -> Option<Findings> {
-    let board = Board::new(subject)?;
+/// `walks` holds the commands of each of the author's. Gives `None` if the story does not use
+/// Cosmos, whose verbs and scope the search relies on.
+pub fn explore(subject: &Subject, walks: &[Vec<String>], limits: Limits) -> Option<Findings> {
+    let mut board = Board::new(subject)?;
+    walks.iter().for_each(|walk| board.learn(walk));
     let budget = Budget::new(limits);
-    let archive = Mutex::new(Archive::new(&board));
-    std::thread::scope(|scope| {
-        // A thread that cannot be started only makes the search slower.
-        for _ in 1..limits.threads {
-            let _ =
-                std::thread::Builder::new().spawn_scoped(scope, || work(&board, &budget, &archive));
-        }
-        work(&board, &budget, &archive);
-    });
+    let archive = Mutex::new(Archive::new(&board, walks));
+    on_threads(limits.threads, || work(&board, &budget, &archive));
     let mut archive = lock(&archive);
     finish(&board, &mut archive);
-    Some(Findings::of(&board, &archive, budget.turns(), budget.start.elapsed()))
+    budget.satisfied.store(false, Relaxed);
+    let endings = verdict::ranked(&board, &archive.records);
+    let win = endings.first().filter(|(verdict, _)| *verdict != Verdict::Loss);
+    let dead_ends = win.map(|(_, win)| {
+        board.learn(&win.trail);
+        dead_ends::along(&board, &budget, win)
+    });
+    Some(Findings::of(&board, &archive, dead_ends, budget.turns(), budget.start.elapsed()))
+}
+
+fn on_threads(threads: usize, work: impl Fn() + Sync) {
+    std::thread::scope(|scope| {
+        // A thread that cannot be started only makes the search slower.
+        for _ in 1..threads {
+            let _ = std::thread::Builder::new().spawn_scoped(scope, &work);
+        }
+        work();
+    });
 }
 
 /// Polishes the trails that will be shown. A shortened trail may reach what no climb did, so each
@@ -107,19 +125,27 @@ fn finish(board: &Board, archive: &mut Archive) {
     }
 }
 
-fn lock(archive: &Mutex<Archive>) -> MutexGuard<'_, Archive> {
-    archive.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn work(board: &Board, budget: &Budget, archive: &Mutex<Archive>) {
     while budget.spend(CLIMBING_SHARE) {
         let plan = lock(archive).plan();
-        let harvest = Climb::run(board, budget, plan);
+        let harvest = Climb::run(board, budget, CLIMBING_SHARE, plan);
         let promising = lock(archive).absorb(harvest, budget.turns());
         for record in promising {
             let record = shorten::shorten(board, budget, record);
             lock(archive).offer(record, budget.turns());
         }
-        budget.satisfied.fetch_or(lock(archive).is_exhausted(board, budget.turns()), Relaxed);
+        let archive = lock(archive);
+        let mut endings = archive.records.0.values();
+        let makes_way = !budget.allows(WINNING_SHARE)
+            && endings.any(|record| {
+                Verdict::of_record(board, record).is_some_and(|it| it != Verdict::Loss)
+            });
+        budget
+            .satisfied
+            .fetch_or(makes_way || archive.is_exhausted(board, budget.turns()), Relaxed);
     }
 }

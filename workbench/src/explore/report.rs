@@ -1,16 +1,14 @@
 //! What a search found, as data and as text.
 
-use std::cmp::Reverse;
 use std::fmt::Write;
 use std::time::Duration;
 
 use arcc_zmachine::survey::{Spot, SpotKind};
-use arcc_zmachine::{Reply, Session};
 
 use super::archive::{Archive, Record};
 use super::board::{Board, Goal};
-use super::commands::Scene;
-use super::verdict::Verdict;
+use super::dead_ends::{DeadEnd, DeadEnds};
+use super::verdict;
 use crate::coverage::describe;
 use crate::walk::Problem;
 
@@ -18,8 +16,7 @@ use crate::walk::Problem;
 pub struct Findings {
     pub turns: u64,
     pub time: Duration,
-    /// The likeliest win comes first: the ending with most points, then by its words, and then,
-    /// since deaths come cheap, the one that takes most commands other than WAIT.
+    /// The likeliest win comes first.
     pub endings: Vec<Ending>,
     /// The highest score of a game that goes on, with the commands that earn it.
     pub progress: (i16, Vec<String>),
@@ -30,6 +27,8 @@ pub struct Findings {
     /// A line for each award, scored room and scored thing.
     pub unearned: Vec<String>,
     pub faults: Vec<FoundFault>,
+    /// Absent if no ending looks like a win.
+    pub dead_ends: Option<DeadEnds>,
 }
 
 #[derive(Debug, Clone)]
@@ -48,21 +47,22 @@ pub struct FoundFault {
 }
 
 impl Findings {
-    pub(super) fn of(board: &Board, archive: &Archive, turns: u64, time: Duration) -> Self {
+    pub(super) fn of(
+        board: &Board,
+        archive: &Archive,
+        dead_ends: Option<DeadEnds>,
+        turns: u64,
+        time: Duration,
+    ) -> Self {
         let (subject, known, records) = (board.subject, &archive.known, &archive.records.0);
         let mut endings = Vec::new();
-        for Record { goal, score, trail } in records.values() {
+        for (_, Record { goal, score, trail }) in verdict::ranked(board, &archive.records) {
             if let Goal::Ending(lines) = goal {
                 let places = lines.iter().flatten().map(|&line| subject.place(line));
                 let place = places.reduce(|inner, caller| format!("{inner} from {caller}"));
-                endings.push(Ending { place, score: *score, commands: trail.clone() });
+                endings.push(Ending { place, score, commands: trail });
             }
         }
-        let wait = Scene::wait(board);
-        endings.sort_by_cached_key(|Ending { score, commands, .. }| {
-            let deeds = commands.iter().filter(|&command| Some(command) != wait.as_ref()).count();
-            Reverse((*score, Verdict::of(&replay(board, commands).1.text()), deeds))
-        });
 
         let spots = |kind| subject.survey.spots.iter().filter(move |spot| spot.kind == kind);
         let reached = |spot: &&Spot| board.probes.of(spot).is_some_and(|site| known.sites[site]);
@@ -93,6 +93,7 @@ impl Findings {
                 spots(SpotKind::Handler).count(),
             ),
             unearned,
+            dead_ends,
             faults: records
                 .values()
                 .filter(|each| each.is_fault())
@@ -124,9 +125,9 @@ impl Findings {
             0 => format!("a score of {score} in "),
             _ => format!("{score} of {max_score} points in "),
         };
-        let length = |commands: &[String]| {
-            format!("{} command{}", commands.len(), if commands.len() == 1 { "" } else { "s" })
-        };
+        let count =
+            |number: usize| format!("{number} command{}", if number == 1 { "" } else { "s" });
+        let length = |commands: &[String]| count(commands.len());
         for (index, Ending { place, score, commands }) in self.endings.iter().enumerate() {
             let which = if index == 0 { "Best ending found" } else { "Another ending" };
             let place = place.as_ref().map(|place| format!(", at {place}")).unwrap_or_default();
@@ -151,6 +152,22 @@ impl Findings {
                 self.unearned.join("\n")
             );
         }
+        if let Some(DeadEnds { found, tried, untried }) = &self.dead_ends {
+            for DeadEnd { before, command } in found {
+                let _ = writeln!(
+                    text,
+                    "Possible dead end: no way to win was found after\n  > {command}"
+                );
+                if !before.is_empty() {
+                    let _ = writeln!(text, "  when that follows: {}", before.join(". "));
+                }
+            }
+            let none = if found.is_empty() { ", and could win after each" } else { "" };
+            let _ = writeln!(text, "Tried {} that might spoil the best game{none}.", count(*tried));
+            if *untried > 0 {
+                let _ = writeln!(text, "A longer search would try at least {untried} more.");
+            }
+        }
         for FoundFault { description, commands } in &self.faults {
             text += description;
             text.extend(commands.iter().map(|command| format!("  > {command}\n")));
@@ -159,16 +176,8 @@ impl Findings {
     }
 }
 
-/// The game after these commands, and its last reply.
-fn replay(board: &Board, commands: &[String]) -> (Session, Reply) {
-    let mut session = board.new_game();
-    let opening = session.run();
-    let last = commands.iter().fold(opening, |_, command| session.send(command));
-    (session, last)
-}
-
 fn fault(board: &Board, record: &Record) -> Option<FoundFault> {
-    let (session, reply) = replay(board, &record.trail);
+    let (session, reply) = board.replay(&record.trail);
     let problem = Problem::of(reply.end, &session)?;
     let description = format!("Found: {problem}{}", board.subject.backtrace(problem.call_stack()));
     Some(FoundFault { description, commands: record.trail.clone() })

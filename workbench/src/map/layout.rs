@@ -77,7 +77,7 @@ fn district(whole: &mut Grid, first: usize) -> Vec<(usize, Point)> {
 }
 
 fn grow(grid: &mut Grid, from: usize, room: usize, bearing: Point) {
-    let origin = grid.places[from].unwrap_or_default();
+    let origin = grid.places[from].expect("a district grows from a room that has a place");
     let wanted = (origin.0 + bearing.0, origin.1 + bearing.1);
     let free = spiral(wanted).filter(|cell| !grid.occupants.contains_key(cell));
     let mut choices: Vec<Moves> = free.take(24).map(|cell| vec![(room, Some(cell))]).collect();

@@ -27,6 +27,10 @@ const COMPASS: [(&str, &str, Point); 8] = [
     ("southwest", "sw", (-1, 1)),
 ];
 
+/// A ship is drawn with its bow to the north. Its lines keep their labels.
+const SHIP: [(&str, &str); 4] =
+    [("fore", "north"), ("aft", "south"), ("port", "west"), ("starboard", "east")];
+
 /// Each format's opening. A drawing program that saves the file again writes its own.
 const SVG_HEADING: &str = "<svg class=\"arcc-map\" xmlns=\"http://www.w3.org/2000/svg\"";
 const GRAPHVIZ_HEADING: &str = "// Drawn by `arcc map`, which replaces this file.";
@@ -95,14 +99,19 @@ impl<'a> Link<'a> {
     /// The directions that the port does not show.
     fn label(&self, side: usize) -> String {
         let port = self.port(side);
-        let others = self.exits[side]
-            .iter()
-            .filter(|exit| port.is_none() || compass(&exit.direction) != port);
+        let others = self.exits[side].iter().filter(|exit| {
+            port.is_none() || compass(&exit.direction) != port || ship(&exit.direction).is_some()
+        });
         others.map(|exit| short(&exit.direction)).collect::<Vec<_>>().join(", ")
     }
 }
 
+fn ship(direction: &str) -> Option<&'static str> {
+    SHIP.iter().find(|(name, _)| *name == direction).map(|(_, point)| *point)
+}
+
 fn compass(direction: &str) -> Option<Point> {
+    let direction = ship(direction).unwrap_or(direction);
     COMPASS.iter().find(|(name, ..)| *name == direction).map(|(.., point)| *point)
 }
 

@@ -147,6 +147,8 @@ impl<'w> Adviser<'w> {
             && !self.starts(id, "component")
             && !may_move.into_iter().any(|fact| self.open.has(fact))
             && !code::widens_scope(world)
+            // SEARCH spills what a plain thing holds.
+            && !world.grammar.lines().any(|line| line.action.text == "search")
     }
 
     /// A room with no text and no exit, which keeps things offstage.
@@ -205,6 +207,11 @@ impl<'w> Adviser<'w> {
         let is_tended = self.barred.sets(id, self.world.standard("unseal_with"), true)
             || self.handlers(id, "unlock").next().is_some()
             || self.has_rule(id, "unlock");
+        // Every build warns of a `lockable` thing that no statement unlocks.
+        let is_reported = || {
+            self.starts(id, "lockable")
+                && self.world.unlocked_by_code().is_some_and(|all| !all.contains(&id))
+        };
         match self.barred.key(id) {
             Some(key) if self.barred.is_sealed(id) => {
                 let key = self.name(key);
@@ -212,15 +219,11 @@ impl<'w> Adviser<'w> {
                     format!("`{text}` is locked, and its key `{}` cannot be had", key.text);
                 Some(warn(message).related(key.span, "the player can never get to this"))
             }
-            None if self.barred.is_sealed(id) && !is_tended => {
+            None if self.barred.is_sealed(id) && !is_tended && !is_reported() => {
                 Some(warn(format!("`{text}` is locked and has no key, so it never opens")).hint(
                     format!("add `unseal_with KEY`, or unlock it with `now {text} is not locked`"),
                 ))
             }
-            None if self.starts(id, "lockable") && !is_tended => Some(
-                warn(format!("`{text}` is locked and has no key, so UNLOCK alone opens it"))
-                    .hint("add `unseal_with KEY`; for a mere bolt, give it an `on unlock` handler"),
-            ),
             _ => None,
         }
     }

@@ -1,6 +1,6 @@
 //! The author's code as a list of bodies.
 
-use crate::arcturus::syntax::ast::{Expr, ExprKind, PropertyValue, Statement, Topic};
+use crate::arcturus::syntax::ast::{Expr, ExprKind, PropertyValue, Statement, Topic, Trait};
 use crate::arcturus::world::{BlockId, HandlerId, Owner, PropertyId, Setting, Symbol, World};
 use crate::ir::ObjectId;
 
@@ -42,6 +42,16 @@ pub fn callee(world: &World, expr: &Expr) -> Option<BlockId> {
 
 pub fn is_enterable(world: &World, object: ObjectId) -> bool {
     world.is_holder(object) && world.starts_with(object, world.standard("enterable"))
+}
+
+pub fn reaches_anywhere(world: &World, action: &str) -> bool {
+    world.grammar.action(action).is_some_and(|id| world.grammar.traits(id).has(Trait::Anywhere))
+}
+
+/// The places from which an object is in scope by `adjacent to` or `untouchable from`.
+pub fn viewpoints(world: &World, object: ObjectId) -> impl Iterator<Item = ObjectId> {
+    let views = world.levels(Owner::Object(object)).flat_map(|level| &world.members(level).views);
+    views.flat_map(|view| &view.places).filter_map(|place| world.lookup_object(place))
 }
 
 /// Whether the story has its own idea of what the player can name.

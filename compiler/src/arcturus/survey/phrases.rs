@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use arcc_zmachine::survey::{Part, Phrasing};
 
+use super::code;
 use crate::arcturus::syntax::ast::{Declaration, Name, WordRole};
-use crate::arcturus::world::{Class, Line, Owner, Token, World};
+use crate::arcturus::world::{Class, Input, Line, Owner, Token, World};
 use crate::ir::ObjectId;
 
 /// More words than this would not fit on a line beside a verb and a second object.
@@ -48,8 +49,10 @@ pub fn phrasings(world: &World) -> Vec<Phrasing> {
             let follows_line =
                 has_row || verb.action().is_some_and(|it| it.text == line.action.text);
             if follows_line && line.reverse.is_none() {
-                phrasings
-                    .push(Phrasing { action: line.action.text.clone(), parts: parts(word, line) });
+                let action = line.action.text.clone();
+                let distant = line.count(|token| matches!(token, Token::Bound(..))) > 0
+                    || code::reaches_anywhere(world, &action);
+                phrasings.push(Phrasing { action, parts: parts(word, line), distant });
             }
         }
     }
@@ -63,13 +66,14 @@ pub fn phrasings(world: &World) -> Vec<Phrasing> {
             && is_played(&reading.result.text)
         {
             let parts = vec![Part::Word(verb.words[0].text.clone()), particle, Part::Object];
-            phrasings.push(Phrasing { action: reading.result.text.clone(), parts });
+            phrasings.push(Phrasing { action: reading.result.text.clone(), parts, distant: false });
         }
     }
     let mut seen = HashSet::new();
-    phrasings.retain(|Phrasing { action, parts }| {
-        let count = |wanted| parts.iter().filter(|part| **part == wanted).count();
-        seen.insert((action.clone(), count(Part::Object), count(Part::Text)))
+    // Each line that binds a noun stands for another thing.
+    phrasings.retain(|Phrasing { action, parts, distant }| {
+        let telling = parts.iter().filter(|part| *distant || !matches!(part, Part::Word(_)));
+        seen.insert((action.clone(), telling.cloned().collect::<Vec<_>>()))
     });
     phrasings
 }
@@ -77,9 +81,11 @@ pub fn phrasings(world: &World) -> Vec<Phrasing> {
 fn parts(verb: &Name, line: &Line) -> Vec<Part> {
     let tokens = line.tokens.iter().filter_map(|token| match token {
         Token::Object => Some(Part::Object),
+        Token::Input(Input::Number) => Some(Part::Number),
         Token::Text | Token::Input(_) => Some(Part::Text),
         Token::Literal(word) => Some(Part::Word(word.text.clone())),
-        Token::Direction(_) | Token::Bound(..) => None,
+        Token::Direction(_) => Some(Part::Direction),
+        Token::Bound(..) => None,
     });
     [Part::Word(verb.text.clone())].into_iter().chain(tokens).collect()
 }

@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 
 use arcc_zmachine::survey::{Grain, Play, Rule, Thing};
 
+use super::answers::{self, Answers};
 use super::code::{self, Body, Source};
 use super::phrases;
 use crate::arcturus::lower::vary_state;
 use crate::arcturus::lower::{Award, Facts};
-use crate::arcturus::syntax::ast::TableShape;
-use crate::arcturus::syntax::ast::{DataSort, Expr, ExprKind, Name, Statement, StatementKind};
+use crate::arcturus::syntax::ast::{
+    DataSort, Expr, ExprKind, Fate, Name, Statement, StatementKind,
+};
 use crate::arcturus::syntax::walk;
 use crate::arcturus::world::PropertyType;
 use crate::arcturus::world::{Handler, Operand, Owner, Trigger, World};
@@ -27,20 +29,18 @@ pub fn of(world: &World, bodies: &[Body], facts: &Facts, max_score: i32) -> Play
         _ => false,
     };
     let line = |statement: &Statement| line(world.sources, statement.span);
-    let tables = world.data.values().filter(|data| world.is_authored(data.name.span));
-    let tables: Vec<_> =
-        tables.filter_map(|data| Some((&data.name, data.table.as_ref()?))).collect();
-    let listed = tables.iter().flat_map(|(_, table)| match &table.shape {
-        TableShape::Words(words) => words.as_slice(),
-        _ => &[],
-    });
-    let quoted: BTreeSet<_> = (bodies.iter().flat_map(|body| walk::expressions(body.statements)))
-        .chain(tables.iter().flat_map(|(_, table)| table.values()))
-        .filter_map(|expr| expr.plain_text())
-        .chain(listed.map(|word| word.text.as_str()))
-        .filter(|text| !text.is_empty() && text.chars().all(char::is_alphanumeric))
-        .map(str::to_lowercase)
-        .collect();
+    let tables = world
+        .data
+        .values()
+        .filter(|data| world.is_authored(data.name.span) && data.table.is_some());
+    let Answers { quoted, numbers, longest_wait } = answers::of(world, bodies);
+    let is_death =
+        |statement: &&Statement| matches!(statement.kind, StatementKind::Finish(_, Fate::Death));
+    let orders = facts.named_actions.iter().map(|&action| world.grammar.action_name(action));
+    let takes_orders = world
+        .data
+        .values()
+        .any(|data| data.name.text == "ordered" && !world.is_authored(data.name.span));
     let variables = world.data.values().filter(|data| {
         world.is_authored(data.name.span)
             && matches!(data.sort, DataSort::Global | DataSort::Flag | DataSort::Counter)
@@ -66,14 +66,19 @@ pub fn of(world: &World, bodies: &[Body], facts: &Facts, max_score: i32) -> Play
                 _ => None,
             })
             .collect(),
-        quoted: quoted.into_iter().collect(),
+        quoted,
+        numbers,
+        longest_wait,
+        orders: orders.chain(["go"]).filter(|_| takes_orders).map(str::to_owned).collect(),
         globals: variables.map(|data| data.name.text.clone()).chain(steps).collect(),
-        tables: (tables.iter().map(|(name, _)| name.text.clone()))
+        tables: tables
+            .map(|data| data.name.text.clone())
             .chain(lists.map(|list| list.name.clone()))
             .collect(),
         placements: placements(world, bodies),
         effects: statements().filter(|each| is_effect(world, each)).map(line).collect(),
         lesser_awards: statements().filter(is_lesser).map(line).collect(),
+        deaths: statements().filter(is_death).map(line).collect(),
         max_score,
     }
 }
@@ -88,7 +93,7 @@ fn placements<'w>(world: &World<'w>, bodies: &[Body<'w>]) -> Vec<(u16, u16)> {
             _ => code::object(world, expr).into_iter().collect(),
         };
         for expr in walk::expressions(body.statements).into_iter().chain(walk::within(body.guard)) {
-            if let ExprKind::In(thing, holder) = &expr.kind {
+            if let ExprKind::In(thing, holder) | ExprKind::Within(thing, holder) = &expr.kind {
                 for holder in
                     objects(holder).into_iter().filter(|&holder| Some(holder) != world.player())
                 {
@@ -149,7 +154,13 @@ fn thing(world: &World, id: ObjectId, phrase: String) -> Thing {
     });
     Thing {
         phrase,
-        rooms: world.objects[id].rooms.iter().copied().map(number).collect(),
+        rooms: world.objects[id]
+            .rooms
+            .iter()
+            .copied()
+            .chain(code::viewpoints(world, id))
+            .map(number)
+            .collect(),
         enterable: code::is_enterable(world, id),
         scored: world.starts_with(id, world.standard("scored")),
         talks: !topics.is_empty(),

@@ -10,7 +10,9 @@ use super::conditions;
 use crate::arcturus::resolve::Meaning;
 use crate::arcturus::syntax::ast::{Expr, ExprKind, Name, Statement, StatementKind, Timer};
 use crate::arcturus::syntax::walk;
-use crate::arcturus::world::{BlockId, DataId, Operand, Owner, PropertyId, Symbol, World};
+use crate::arcturus::world::{
+    BlockId, DataId, Operand, Owner, PropertyId, Symbol, Token, Trigger, World,
+};
 use crate::ir::ObjectId;
 use crate::source::Span;
 
@@ -58,6 +60,11 @@ impl<'w> Reach<'w> {
         reach.facts.extend(bodies_and_rooms.flatten().map(Fact::Brought));
         // One of the cast may walk to the player from anywhere.
         reach.facts.extend(world.objects.ids().filter(|&id| world.is_cast(id)).map(Fact::Brought));
+        for token in world.grammar.lines().flat_map(|line| &line.tokens) {
+            if let Token::Bound(_, object) = *token {
+                reach.facts.extend([Fact::Brought(object), Fact::Placed(object)]);
+            }
+        }
         let mut known = 0;
         while known != reach.facts.len() {
             known = reach.facts.len();
@@ -89,12 +96,25 @@ impl<'w> Reach<'w> {
         code::object(self.world, self.world.initial(lock, self.world.standard("unseal_with"))?)
     }
 
+    pub fn computes_key(&self, lock: ObjectId) -> bool {
+        let (world, key) = (self.world, self.world.standard("unseal_with"));
+        world.setting(Owner::Object(lock), key).is_some()
+            && world.initial(lock, key).is_none_or(|value| code::callee(world, value).is_some())
+    }
+
+    fn may_be(&self, object: ObjectId, attribute: &str) -> bool {
+        let attribute = self.world.declared_property(attribute);
+        attribute
+            .is_some_and(|id| self.world.starts_with(object, id) || self.sets(object, id, true))
+    }
+
     /// Whether it is locked shut for good.
     pub fn is_sealed(&self, object: ObjectId) -> bool {
         let (world, open) = (self.world, self.world.standard("open"));
         let yields = match self.key(object) {
             Some(key) => self.is_present(key),
-            None => world.starts_with(object, world.standard("lockable")),
+            // A computed key may be anything.
+            None => self.computes_key(object),
         };
         self.stays(object, "locked")
             && !yields
@@ -112,11 +132,12 @@ impl<'w> Reach<'w> {
 
     /// What another character holds is out of scope.
     pub fn withholds(&self, holder: ObjectId, thing: ObjectId) -> bool {
-        let (world, component) = (self.world, self.world.standard("component"));
+        let world = self.world;
         let kinds = &world.objects[holder].kinds;
         world.bodies().all(|body| body != holder)
             && world.standard_kind("character").is_some_and(|kind| kinds.contains(&kind))
-            && !(world.starts_with(thing, component) || self.sets(thing, component, true))
+            && !["component", "exposed"].iter().any(|attribute| self.may_be(thing, attribute))
+            && !self.may_be(holder, "exposed")
             && !code::widens_scope(world)
     }
 
@@ -132,6 +153,7 @@ impl<'w> Reach<'w> {
                 && !(self.barriers && (self.is_sealed(holder) || self.withholds(holder, id)))
         };
         let near = object.backstage
+            || code::viewpoints(world, id).any(|place| self.is_present(place))
             || self.has(Fact::HandedOn(id))
             || self.has(Fact::Brought(id))
             || object.parent.iter().chain(&object.rooms).copied().any(admits);
@@ -142,7 +164,7 @@ impl<'w> Reach<'w> {
             self.aliases.clear();
             let levels = world.levels(Owner::Object(id));
             for &property in levels.flat_map(|level| world.members(level).properties.keys()) {
-                if property != world.standard("unseal_with") {
+                if property != world.standard("unseal_with") || self.computes_key(id) {
                     self.read(id, property);
                 }
             }
@@ -166,6 +188,14 @@ impl<'w> Reach<'w> {
 
     fn enter(&mut self, body: &Body<'w>) {
         let world = self.world;
+        let triggers = match body.source {
+            Source::Handler(handler) => &world.handlers[handler].triggers[..],
+            _ => &[],
+        };
+        let is_distant = triggers.iter().any(|trigger| {
+            matches!(*trigger, Trigger::Action(action) | Trigger::After(action)
+                if code::reaches_anywhere(world, world.grammar.action_name(action)))
+        });
         let mut selves = body.owner.map(|owner| code::instances(world, owner));
         if let Some(selves) = &mut selves {
             selves.retain(|&object| match body.source {
@@ -173,7 +203,10 @@ impl<'w> Reach<'w> {
                 Source::Topic(topic) if topic.hidden => {
                     self.is_present(object) && self.is_revealed(object, &topic.name)
                 }
-                _ => self.is_present(object),
+                _ if triggers.contains(&Trigger::EachTurn) && self.may_be(object, "restless") => {
+                    true
+                }
+                _ => is_distant || self.is_present(object),
             });
         }
         let runs = match body.source {
@@ -183,7 +216,7 @@ impl<'w> Reach<'w> {
             }
             Source::Handler(handler) => world.handlers[handler].operands.iter().all(|slot| {
                 let absent = |operand: &Operand| matches!(*operand, Operand::Object(object) if !self.is_present(object));
-                slot.is_empty() || !slot.iter().all(absent)
+                is_distant || slot.is_empty() || !slot.iter().all(absent)
             }),
             _ => true,
         };

@@ -209,7 +209,7 @@ impl<'a> World<'a> {
         })
     }
 
-    pub(super) fn unlocked_by_code(&self) -> Option<HashSet<ObjectId>> {
+    pub fn unlocked_by_code(&self) -> Option<HashSet<ObjectId>> {
         self.reach_of(|code| code.clears("locked").collect())
     }
 
