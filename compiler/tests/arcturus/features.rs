@@ -52,10 +52,15 @@ macro_rules! feature_files {
 }
 
 feature_files!(
+    characters,
+    conveniences,
     diagnostics,
     dispatch,
+    fair_play,
     granules,
+    hints,
     languages,
+    measures,
     mistakes,
     names,
     parser,
@@ -63,6 +68,7 @@ feature_files!(
     statements,
     tables,
     texts,
+    translations,
     types,
     values,
     verbs

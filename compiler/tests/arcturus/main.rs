@@ -7,6 +7,8 @@ mod containment;
 mod features;
 mod files;
 mod fuzz;
+mod guards;
+mod languages;
 mod limits;
 mod manual;
 mod model;

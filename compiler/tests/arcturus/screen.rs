@@ -28,23 +28,23 @@ fn row(session: &Session, containing: &str) -> Vec<Cell> {
 }
 
 const SCORED: &str = "summon.statusline\ngame\n    title \"Tide\"\nroom hall\n    name \"Great Hall\"\n    \
-    north lab\nthing sofa of supporter in hall\n    name \"sofa\"\non jump\n    award 12\n";
+    north lab\nthing sofa of supporter in hall\n    name \"sofa\"\n    fixed\non jump\n    award 12\n";
 
 #[test]
 fn the_status_line_follows_room_seat_score_and_moves() {
     let mut session = at_width(SCORED, 40);
-    assert_eq!(lines(&session)[..2], [" Great Hall                  Score: 0/0", "Tide"]);
-    assert!(row(&session, "Score").iter().all(|cell| cell.style.reverse));
-    assert_eq!(lines(&session).iter().filter(|line| line.contains("Great Hall")).count(), 1);
+    assert_eq!(lines(&session)[..2], [" Great Hall                   Sc:0 Mv:0", "Tide"]);
+    assert!(row(&session, "Sc:").iter().all(|cell| cell.style.reverse));
+    assert_eq!(lines(&session).iter().filter(|line| line.contains("Great Hall")).count(), 2);
     for (line, bar) in [
-        ("z", " Great Hall                  Score: 0/1"),
-        ("enter sofa", " Great Hall (on the sofa)    Score: 0/2"),
-        ("jump", " Great Hall (on the sofa)   Score: 12/3"),
-        ("n.z.z.z.z.z", " Lab                        Score: 12/9"),
-        ("z", " Lab                       Score: 12/10"),
-        ("z", " Lab                       Score: 12/11"),
-        ("undo", " Lab                       Score: 12/10"),
-        ("undo", " Lab                        Score: 12/9"),
+        ("z", " Great Hall                   Sc:0 Mv:1"),
+        ("enter sofa", " Great Hall (on the sofa)     Sc:0 Mv:2"),
+        ("jump", " Great Hall (on the sofa)    Sc:12 Mv:3"),
+        ("n.z.z.z.z.z", " Lab                         Sc:12 Mv:9"),
+        ("z", " Lab                        Sc:12 Mv:10"),
+        ("z", " Lab                        Sc:12 Mv:11"),
+        ("undo", " Lab                        Sc:12 Mv:10"),
+        ("undo", " Lab                         Sc:12 Mv:9"),
     ] {
         session.send(line);
         assert_eq!(lines(&session)[0], bar, "after {line}");
@@ -56,6 +56,36 @@ fn the_status_line_labels_what_fits() {
     assert!(lines(&at_width(SCORED, 54))[0].ends_with("  Score: 0   Moves: 0"));
     let bar = &lines(&at_width("summon.statusline\n", 40))[0];
     assert_eq!(bar, " Lab                           Moves: 0");
+}
+
+#[test]
+fn the_status_line_names_no_dark_room_and_is_blank_after_clear_screen_until_the_prompt() {
+    let source = "summon.statusline\non jump\n    now lab is not lit\non sing\n    clear_screen\n    \
+        say \"La.\"\n    read_key\n";
+    let mut session = at_width(source, 40);
+    session.send("jump");
+    assert_eq!(lines(&session)[0], " Darkness                      Moves: 1");
+    session.send("sing");
+    assert_eq!(lines(&session)[..2], ["", "La."]);
+    session.send("");
+    assert_eq!(lines(&session)[..2], [" Darkness                      Moves: 2", "La."]);
+}
+
+#[test]
+fn only_the_name_of_a_room_is_bold() {
+    let mut session = at_width(SCORED, 40);
+    session.send("sit on sofa then look");
+    let view = session.screen().unwrap().view(None, 0);
+    let heading = lines(&session).iter().position(|line| line == "Great Hall (on the sofa)");
+    let bold = view.rows[heading.unwrap()].iter().map(|cell| cell.style.bold);
+    assert!(bold.eq((0..40).map(|at| at < "Great Hall".len())));
+}
+
+#[test]
+fn the_banner_fits_40_columns_without_wrapping() {
+    let source = "game\n    title \"Tide\"\n    author \"Ada Marsh\"\n    serial \"260101\"\n";
+    let banner = ["Tide", "An Interactive Fiction", "by Ada Marsh", "Release 1 / Serial 260101"];
+    assert_eq!(lines(&at_width(source, 40))[..4], banner);
 }
 
 #[test]
@@ -116,8 +146,8 @@ fn the_status_line_is_repainted_after_a_story_draws_on_it() {
 #[test]
 fn every_language_ends_the_status_line_in_the_last_column_but_one() {
     for (language, wait, narrow, wide) in [
-        ("german", "warte", "Punkte: 0/1", "Punkte: 0   Züge: 1"),
-        ("spanish", "espera", "Puntos: 0/1", "Puntos: 0   Turnos: 1"),
+        ("german", "warte", "Pkt:0 Zug:1", "Punkte: 0   Züge: 1"),
+        ("spanish", "espera", "Pts:0 Tur:1", "Puntos: 0   Turnos: 1"),
     ] {
         for (width, right) in [(40, narrow), (80, wide)] {
             let source = format!("summon.language \"{language}\"\n{SCORED}");
@@ -183,4 +213,37 @@ fn the_band_follows_room_light_and_undo_behind_its_guard() {
         assert_eq!(drawn(session.send(line).output), pictures, "after {line}");
     }
     assert_eq!(drawn(at_width(source, 80).send("jump").output), []);
+}
+
+#[test]
+fn a_style_ends_with_its_text_and_combines_with_a_colour() {
+    let source = "on jump\n    show.italic \"ab\"\n    show \"cd\"\n    say.red.bold \"ef\"\n";
+    let mut session = start(source, Options::default());
+    session.send("jump");
+    let styles: Vec<_> =
+        row(&session, "abcdef")[..6].iter().map(|it| (it.style.italic, it.style.bold)).collect();
+    assert_eq!([styles[1], styles[2], styles[4]], [(true, false), (false, false), (false, true)]);
+}
+
+#[test]
+fn a_catalog_is_shown_in_a_box_that_fits_its_longest_line() {
+    let source = "summon.quotes\ncatalog verse\n    \"Time\"\n    \"and tide\"\non jump\n    \
+        change entry(verse, 1) to \"Wind, time\"\n    quote_catalog(verse)\n";
+    let mut session = at_width(source, 40);
+    session.send("jump");
+    for line in ["Wind, time", "and tide"] {
+        assert_eq!(row(&session, line).iter().filter(|cell| cell.style.reverse).count(), 12);
+    }
+}
+
+#[test]
+fn a_restless_thing_out_of_scope_does_not_swallow_the_status_line() {
+    let source = "summon.statusline\ngame\n    start lab\nroom attic\n    name \"Attic\"\n\
+        thing ghost in attic\n    restless\n    on each_turn\n        say \"Boo.\"\n        \
+        split_window(1)\n        set_window(1)\n        show \"Bar\"\n        set_window(0)\n        \
+        say \"Hoo.\"\n        teleport(attic)\n";
+    let mut session = at_width(source, 40);
+    session.send("z");
+    let text = lines(&session)[1..].join(" ");
+    assert!(text.contains("Boo. Hoo.") && !text.contains("Bar"), "{text}");
 }

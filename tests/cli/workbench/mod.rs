@@ -7,6 +7,7 @@ mod new;
 mod run;
 mod saves;
 mod test;
+mod watch;
 
 use std::fs;
 use std::io::Write;

@@ -4,6 +4,7 @@ use super::body::Body;
 use super::columns::Column;
 use super::types::{Type, Typed, count};
 use crate::arcturus::syntax::ast::{Expr, Name, Statement};
+use crate::arcturus::syntax::walk;
 use crate::arcturus::world::Symbol;
 use crate::ir::{BlockId, Const, Op, Test, Value, Var};
 use crate::source::Span;
@@ -27,9 +28,11 @@ impl<'w> Body<'_, 'w> {
         self.loop_exits.pop();
     }
 
+    /// A loop whose first line is broken has no exit.
     pub fn leave_loop(&mut self) {
-        let exit = *self.loop_exits.last().expect("`break` is parsed only in a loop");
-        self.jump(exit);
+        if let Some(&exit) = self.loop_exits.last() {
+            self.jump(exit);
+        }
     }
 
     /// Both ends are worked out once, before the first round.
@@ -134,7 +137,11 @@ impl<'w> Body<'_, 'w> {
         let instance = column.read(&mut self.code, index.into());
         let variable = self.bind(name, Type::Object, true);
         self.code.assign(variable, instance);
+        let outer = self.instances.len();
+        let steady = self.world.lookup_kind(kind).filter(|_| !walk::sets_local(body, name));
+        self.instances.extend(steady.map(|kind| (variable.into(), kind)));
         self.round(body, done);
+        self.instances.truncate(outer);
         self.bind(name, Type::Object, false);
         self.end_round(rounds);
         self.code.emit(Op::Add, &[index.into(), Value::int(1)], Some(index));

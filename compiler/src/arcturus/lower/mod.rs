@@ -10,6 +10,7 @@ mod body;
 mod calls;
 mod capitals;
 mod capture;
+mod cast;
 mod columns;
 mod computed;
 mod conditions;
@@ -18,10 +19,13 @@ mod copies;
 mod data;
 mod dispatch;
 mod effects;
+mod endings;
+mod entries;
 mod facts;
 mod features;
 mod found_types;
 mod heap;
+mod hints;
 mod intrinsics;
 mod lines;
 mod lists;
@@ -60,7 +64,8 @@ use self::body::Job;
 pub use self::facts::{Award, Facts};
 use self::supplies::Supply;
 use self::types::{Type, Typed};
-use super::resolve::Meanings;
+pub use self::vary::vary_state;
+use super::resolve::{Meaning, Meanings};
 use super::syntax::ast::Param;
 use super::world::PropertyType;
 use super::world::{BlockId, DataId, HandlerId, KindId, Owner, PropertyId, Symbol, World};
@@ -109,6 +114,8 @@ struct Lowerer<'w> {
     has_computed_exits: bool,
     strings: HashMap<String, StringId>,
     words: HashMap<Vec<u8>, WordId>,
+    /// The verb words that have no entry, each with that of the word it is derived from.
+    base_words: HashMap<String, WordId>,
     lists: HashMap<Vec<Const>, Const>,
     /// `None` while a value is being worked out, to catch one that depends on itself.
     data: HashMap<DataId, Option<Typed>>,
@@ -181,6 +188,7 @@ impl<'w> Lowerer<'w> {
             has_computed_exits: false,
             strings: HashMap::new(),
             words: HashMap::new(),
+            base_words: HashMap::new(),
             lists: HashMap::new(),
             data: HashMap::new(),
             instances: HashMap::new(),
@@ -221,6 +229,7 @@ impl<'w> Lowerer<'w> {
         self.build_vocabulary();
         self.fill_objects();
         self.capitals();
+        self.split_names();
         self.build_features();
         self.build_dispatch();
         match self.world.library("run_story") {
@@ -233,6 +242,7 @@ impl<'w> Lowerer<'w> {
         self.pin_texts();
         self.measure_strings();
         self.open_written_tables();
+        self.complete_derived();
         self.check_supplies();
         self.merge_copies();
         let pictures = self.picture_info();
@@ -293,7 +303,10 @@ impl<'w> Lowerer<'w> {
         } else if text.starts_with("msg_")
             && world.is_authored(name.span)
             && world.library(text).is_none()
-            && world.original(block).is_none()
+            && !world.is_chained(block)
+            && !world.meanings.iter().any(|(span, meaning)| {
+                *meaning == Meaning::Symbol(Symbol::Block(block)) && *span != name.span
+            })
         {
             let message = format!("`{text}` overrides no library message, and nothing calls it");
             let blocks =
@@ -311,8 +324,11 @@ impl<'w> Lowerer<'w> {
             }
             _ => self.properties_read.contains(&id),
         };
-        let is_authored =
-            |id: &PropertyId| world.properties[*id].span.is_some_and(|it| world.is_authored(it));
+        // A granule declares some for the compiler, or for other granules.
+        let is_authored = |id: &PropertyId| {
+            let property = &world.properties[*id];
+            !property.yields && property.span.is_some_and(|it| world.is_authored(it))
+        };
         let unused: Vec<_> =
             world.properties.ids().filter(is_authored).filter(|&id| !is_used(id)).collect();
         for property in

@@ -2,14 +2,17 @@
 
 use std::collections::HashSet;
 
+use super::atlas;
 use super::code::{self, Body};
 use super::reach::{Fact, Reach};
 use crate::arcturus::lower::Facts;
 use crate::arcturus::syntax::ast::{Name, StatementKind};
 use crate::arcturus::syntax::walk;
-use crate::arcturus::world::{Handler, Operand, Owner, Trigger, World};
+use crate::arcturus::world::{Beat, Handler, Operand, Owner, Trigger, World};
 use crate::diagnostic::Diagnostic;
 use crate::ir::ObjectId;
+use crate::source::Span;
+use crate::survey::number;
 
 struct Adviser<'w> {
     world: &'w World<'w>,
@@ -31,6 +34,7 @@ pub fn on_world<'w>(world: &'w World<'w>, bodies: &[Body<'w>]) -> Vec<Diagnostic
         advice.extend(adviser.keyless(id));
     }
     advice.extend(adviser.unrevealed());
+    advice.extend(broken_patrols(world, bodies));
     advice.extend(world.objects.ids().find_map(|id| adviser.mute(id)));
     for statement in bodies.iter().flat_map(|body| walk::statements(body.statements)) {
         if let StatementKind::Award(points, _) = statement.kind
@@ -44,6 +48,22 @@ pub fn on_world<'w>(world: &'w World<'w>, bodies: &[Body<'w>]) -> Vec<Diagnostic
         }
     }
     advice
+}
+
+/// A character finds its own way over a gap in its round, by rooms that the author did not list.
+fn broken_patrols<'w>(world: &'w World<'w>, bodies: &[Body<'w>]) -> Vec<Diagnostic> {
+    let exits = atlas::of(world, bodies).exits;
+    let name = |room| &world.owner_name(Owner::Object(room)).text;
+    let is_gap = |&(&from, &to): &(&ObjectId, &ObjectId)| {
+        from != to && !exits.iter().any(|exit| (exit.from, exit.to) == (number(from), number(to)))
+    };
+    let warn = |(span, rooms): &(Span, Vec<ObjectId>)| {
+        let (from, to) = rooms.iter().zip(rooms.iter().cycle().skip(1)).find(is_gap)?;
+        let message = format!("no exit leads from `{}` to `{}`", name(*from), name(*to));
+        Some(Diagnostic::warning(*span, message).hint("a patrol lists the way back too"))
+    };
+    let patrols = world.owners().filter_map(|it| world.members(it).beats.get(&Beat::Patrol));
+    patrols.filter_map(warn).collect()
 }
 
 pub fn on_darkness(world: &World, facts: &Facts) -> Option<Diagnostic> {
@@ -127,6 +147,8 @@ impl<'w> Adviser<'w> {
             && !self.starts(id, "component")
             && !may_move.into_iter().any(|fact| self.open.has(fact))
             && !code::widens_scope(world)
+            // SEARCH spills what a plain thing holds.
+            && !world.grammar.lines().any(|line| line.action.text == "search")
     }
 
     /// A room with no text and no exit, which keeps things offstage.
@@ -158,7 +180,7 @@ impl<'w> Adviser<'w> {
             || handler.operands[0].iter().any(|operand| match *operand {
                 Operand::Object(named) => named == object,
                 Operand::Kind(kind) => self.world.objects[object].kinds.contains(&kind),
-                Operand::Instance => true,
+                Operand::Instance | Operand::Player => true,
                 Operand::Direction(_) => false,
             })
     }
@@ -168,7 +190,9 @@ impl<'w> Adviser<'w> {
         let world = self.world;
         let seams = ["talk_to", "ask_to", "tell_to", "answer_to"];
         let (_, topic) = *world.topics(Owner::Object(id)).first()?;
-        (!seams.iter().any(|seam| world.is_replaced(seam))).then(|| {
+        // A book's topics answer CONSULT.
+        let is_person = world.is_of_kind(id, "character");
+        (is_person && !seams.iter().any(|seam| world.is_replaced(seam))).then(|| {
             Diagnostic::warning(topic.name.span, "nothing offers topics to the player")
                 .hint("add `summon.conversations` for a menu, or `summon.infocom_talking` for ASK")
         })
@@ -183,6 +207,11 @@ impl<'w> Adviser<'w> {
         let is_tended = self.barred.sets(id, self.world.standard("unseal_with"), true)
             || self.handlers(id, "unlock").next().is_some()
             || self.has_rule(id, "unlock");
+        // Every build warns of a `lockable` thing that no statement unlocks.
+        let is_reported = || {
+            self.starts(id, "lockable")
+                && self.world.unlocked_by_code().is_some_and(|all| !all.contains(&id))
+        };
         match self.barred.key(id) {
             Some(key) if self.barred.is_sealed(id) => {
                 let key = self.name(key);
@@ -190,15 +219,11 @@ impl<'w> Adviser<'w> {
                     format!("`{text}` is locked, and its key `{}` cannot be had", key.text);
                 Some(warn(message).related(key.span, "the player can never get to this"))
             }
-            None if self.barred.is_sealed(id) && !is_tended => {
+            None if self.barred.is_sealed(id) && !is_tended && !is_reported() => {
                 Some(warn(format!("`{text}` is locked and has no key, so it never opens")).hint(
                     format!("add `unseal_with KEY`, or unlock it with `now {text} is not locked`"),
                 ))
             }
-            None if self.starts(id, "lockable") && !is_tended => Some(
-                warn(format!("`{text}` is locked and has no key, so UNLOCK alone opens it"))
-                    .hint("add `unseal_with KEY`; for a mere bolt, give it an `on unlock` handler"),
-            ),
             _ => None,
         }
     }

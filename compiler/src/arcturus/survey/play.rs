@@ -4,11 +4,16 @@ use std::collections::BTreeSet;
 
 use arcc_zmachine::survey::{Grain, Play, Rule, Thing};
 
+use super::answers::{self, Answers};
 use super::code::{self, Body, Source};
 use super::phrases;
+use crate::arcturus::lower::vary_state;
 use crate::arcturus::lower::{Award, Facts};
-use crate::arcturus::syntax::ast::{DataSort, Expr, ExprKind, Name, Statement, StatementKind};
+use crate::arcturus::syntax::ast::{
+    DataSort, Expr, ExprKind, Fate, Name, Statement, StatementKind,
+};
 use crate::arcturus::syntax::walk;
+use crate::arcturus::world::PropertyType;
 use crate::arcturus::world::{Handler, Operand, Owner, Trigger, World};
 use crate::ir::ObjectId;
 use crate::survey::{line, number};
@@ -24,14 +29,31 @@ pub fn of(world: &World, bodies: &[Body], facts: &Facts, max_score: i32) -> Play
         _ => false,
     };
     let line = |statement: &Statement| line(world.sources, statement.span);
-    let quoted: BTreeSet<_> = (bodies.iter().flat_map(|body| walk::expressions(body.statements)))
-        .filter_map(|expr| expr.plain_text())
-        .filter(|text| !text.is_empty() && text.chars().all(char::is_alphanumeric))
-        .map(str::to_lowercase)
-        .collect();
+    let tables = world
+        .data
+        .values()
+        .filter(|data| world.is_authored(data.name.span) && data.table.is_some());
+    let Answers { quoted, numbers, longest_wait } = answers::of(world, bodies);
+    let is_death =
+        |statement: &&Statement| matches!(statement.kind, StatementKind::Finish(_, Fate::Death));
+    let orders = facts.named_actions.iter().map(|&action| world.grammar.action_name(action));
+    let takes_orders = world
+        .data
+        .values()
+        .any(|data| data.name.text == "ordered" && !world.is_authored(data.name.span));
     let variables = world.data.values().filter(|data| {
         world.is_authored(data.name.span)
             && matches!(data.sort, DataSort::Global | DataSort::Flag | DataSort::Counter)
+    });
+    // The state of a `vary` matters only if some variant does more than print.
+    let steps = statements().filter(|statement| {
+        matches!(statement.kind, StatementKind::Vary(..))
+            && changes_world(world, std::slice::from_ref(statement))
+    });
+    let steps = steps.map(|statement| vary_state(statement.span));
+    let lists = world.properties.values().filter(|property| {
+        property.ty == PropertyType::List
+            && property.span.is_some_and(|span| world.is_authored(span))
     });
     let things = world.objects.ids().zip(phrases::object_phrases(world));
     Play {
@@ -44,11 +66,19 @@ pub fn of(world: &World, bodies: &[Body], facts: &Facts, max_score: i32) -> Play
                 _ => None,
             })
             .collect(),
-        quoted: quoted.into_iter().collect(),
-        globals: variables.map(|data| data.name.text.clone()).collect(),
+        quoted,
+        numbers,
+        longest_wait,
+        orders: orders.chain(["go"]).filter(|_| takes_orders).map(str::to_owned).collect(),
+        globals: variables.map(|data| data.name.text.clone()).chain(steps).collect(),
+        tables: tables
+            .map(|data| data.name.text.clone())
+            .chain(lists.map(|list| list.name.clone()))
+            .collect(),
         placements: placements(world, bodies),
         effects: statements().filter(|each| is_effect(world, each)).map(line).collect(),
         lesser_awards: statements().filter(is_lesser).map(line).collect(),
+        deaths: statements().filter(is_death).map(line).collect(),
         max_score,
     }
 }
@@ -63,7 +93,7 @@ fn placements<'w>(world: &World<'w>, bodies: &[Body<'w>]) -> Vec<(u16, u16)> {
             _ => code::object(world, expr).into_iter().collect(),
         };
         for expr in walk::expressions(body.statements).into_iter().chain(walk::within(body.guard)) {
-            if let ExprKind::In(thing, holder) = &expr.kind {
+            if let ExprKind::In(thing, holder) | ExprKind::Within(thing, holder) = &expr.kind {
                 for holder in
                     objects(holder).into_iter().filter(|&holder| Some(holder) != world.player())
                 {
@@ -124,11 +154,17 @@ fn thing(world: &World, id: ObjectId, phrase: String) -> Thing {
     });
     Thing {
         phrase,
-        rooms: world.objects[id].rooms.iter().copied().map(number).collect(),
+        rooms: world.objects[id]
+            .rooms
+            .iter()
+            .copied()
+            .chain(code::viewpoints(world, id))
+            .map(number)
+            .collect(),
         enterable: code::is_enterable(world, id),
         scored: world.starts_with(id, world.standard("scored")),
         talks: !topics.is_empty(),
-        subjects: (topics.iter().filter_map(|(_, topic)| topic.words.first()))
+        subjects: (topics.iter().filter_map(|&(_, topic)| world.topic_words(topic).first()))
             .map(|word| word.text.clone())
             .collect(),
         grains: grains.collect(),
@@ -150,12 +186,15 @@ fn rule(world: &World, handler: &Handler) -> Option<Rule> {
             Operand::Object(object) => Some(Owner::Object(object)),
             Operand::Kind(kind) => Some(Owner::Kind(kind)),
             Operand::Instance => handler.owner,
-            Operand::Direction(_) => None,
+            Operand::Direction(_) | Operand::Player => None,
         });
         owners.flat_map(numbers).collect()
     };
     (!actions.is_empty() || handler.triggers.contains(&Trigger::Other)).then(|| Rule {
-        owners: handler.owner.map(|owner| numbers(owner).collect()),
+        owners: handler
+            .owner
+            .filter(|_| !handler.syntax.as_player)
+            .map(|owner| numbers(owner).collect()),
         actions,
         operands: handler.operands.each_ref().map(operands),
         changes_world: changes_world(world, &handler.syntax.body),

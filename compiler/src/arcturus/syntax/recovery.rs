@@ -50,6 +50,8 @@ impl Parser<'_, '_> {
         let mut body = Vec::new();
         loop {
             let has_code = matches!(self.spelling(0), "if" | "else" | "while" | "for" | "case");
+            let outer = self.in_loop;
+            self.in_loop |= matches!(self.spelling(0), "while" | "for");
             self.pass_line();
             body.extend(match self.peek() {
                 Kind::Indent if self.spelling(1) == "case" => {
@@ -59,6 +61,7 @@ impl Parser<'_, '_> {
                 Kind::Indent => self.quietly_or_skipped(&mut Self::statement),
                 _ => Vec::new(),
             });
+            self.in_loop = outer;
             if !self.at("else") && !self.at("or") {
                 return Ok(Statement { kind: StatementKind::Invalid(body), span });
             }
@@ -79,6 +82,7 @@ impl Parser<'_, '_> {
             _ => Vec::new(),
         };
         Ok(Handler {
+            as_player: false,
             span,
             after: false,
             actions: Vec::new(),
@@ -93,13 +97,15 @@ impl Parser<'_, '_> {
             self.bump();
         }
         let (start, opener) = (self.at, self.spelling(0));
-        let name_at = |parser: &Self, count| Name {
-            text: parser.spelling(count).to_owned(),
-            span: parser.ahead(count).span,
+        let name_at = |parser: &Self, count| match *parser.ahead(count) {
+            Token { kind: Kind::Word(text), span } => Some(Name { text: text.to_owned(), span }),
+            _ => None,
         };
         let is_like = |word| strsim::osa_distance(&opener.to_lowercase(), word) <= 1;
-        let name = name_at(self, usize::from(!self.spelling(1).is_empty()));
-        let kind = (self.spelling(2) == "of").then(|| name_at(self, 3));
+        let nameless =
+            Name { text: String::new(), span: Span { end: self.span().start, ..self.span() } };
+        let name = name_at(self, 1).unwrap_or(nameless);
+        let kind = name_at(self, 3).filter(|_| self.spelling(2) == "of");
         self.pass_line();
         let members = match self.peek() {
             Kind::Indent if ["room", "thing", "kind"].into_iter().any(is_like) => {

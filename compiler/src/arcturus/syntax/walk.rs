@@ -93,7 +93,7 @@ impl Expr {
         use ExprKind::*;
         use Part::{Place, Value};
         match &self.kind {
-            Number(_) | Bool(_) | Nothing | Invalid => Vec::new(),
+            Number(_) | Tenths(_) | Bool(_) | Nothing | Invalid => Vec::new(),
             Name(name) => vec![Part::Name(Role::Value, name)],
             Text(pieces) => (pieces.iter())
                 .filter_map(|piece| match piece {
@@ -159,4 +159,14 @@ pub fn within<'a>(outermost: impl IntoIterator<Item = &'a Expr>) -> Vec<&'a Expr
         all.push(expr);
     }
     all
+}
+
+/// Whether the body can give another value to the local that `name` introduces.
+pub fn sets_local(body: &[Statement], name: &Name) -> bool {
+    statements(body).into_iter().any(|statement| match &statement.kind {
+        StatementKind::Change(place, _) => place.name().is_some_and(|it| it.text == name.text),
+        StatementKind::Step(other, _) => other.text == name.text,
+        _ => (statement.parts().iter())
+            .any(|part| matches!(part, Part::Name(Role::NewLocal, it) if it.text == name.text)),
+    })
 }

@@ -95,6 +95,7 @@ impl<'a> World<'a> {
             Declaration::Extension(_, member) => std::slice::from_ref(member),
             _ => return,
         };
+        let on_thing = matches!(declaration, Declaration::Object(object) if !object.is_room);
         for member in members {
             if let Member::Property(syntax) = member
                 && self.tier(syntax.name.span) == Tier::Story
@@ -102,20 +103,27 @@ impl<'a> World<'a> {
                 && self.properties[id].yields
                 && let Ok((ty, _)) = self.classify(syntax)
                 && !(ty == PropertyType::Text && self.reason_for(&syntax.name.text).is_some())
-                && (self.check_type(id, ty, syntax).is_err() || self.is_no_exit(id, syntax))
+                && (self.check_type(id, ty, syntax).is_err()
+                    || self.is_no_exit(id, syntax, on_thing))
             {
                 let own = self.own_property(&syntax.name, ty);
-                self.properties[own].undecided = ty == PropertyType::Object;
+                self.properties[own].undecided =
+                    ty == PropertyType::Object || self.computation(syntax).is_some();
             }
         }
     }
 
-    /// Whether a property such as `port` names a thing that no exit could lead to.
-    fn is_no_exit(&self, id: PropertyId, syntax: &'a ast::Property) -> bool {
-        let PropertyValue::Value(value) = &syntax.value else { return false };
-        let object = self.literal(value).name().and_then(|name| self.lookup_object(name));
+    /// Whether a property such as `port` is on a thing, or names one that no exit could lead to.
+    fn is_no_exit(&self, id: PropertyId, syntax: &'a ast::Property, on_thing: bool) -> bool {
+        let object = match &syntax.value {
+            PropertyValue::Value(value) => {
+                self.literal(value).name().and_then(|it| self.lookup_object(it))
+            }
+            _ => None,
+        };
         self.properties[id].ty == PropertyType::Exit
-            && object.is_some_and(|to| !self.objects[to].syntax.is_room && !self.is_door(to))
+            && (on_thing
+                || object.is_some_and(|to| !self.objects[to].syntax.is_room && !self.is_door(to)))
     }
 
     fn own_property(&mut self, name: &'a Name, ty: PropertyType) -> PropertyId {
@@ -286,11 +294,20 @@ impl<'a> World<'a> {
 
     /// A boolean constant of the language layer.
     pub fn language_flag(&self, name: &str) -> bool {
-        let Some(Symbol::Data(data)) = self.library(name) else { return false };
+        matches!(self.language_constant(name), Some(Expr { kind: ExprKind::Bool(true), .. }))
+    }
+
+    /// The words of one of the language's text constants.
+    pub fn language_words(&self, name: &str) -> Vec<&'a str> {
+        let text = self.language_constant(name).and_then(Expr::plain_text);
+        text.unwrap_or_default().split_whitespace().collect()
+    }
+
+    fn language_constant(&self, name: &str) -> Option<&'a Expr> {
+        let Symbol::Data(data) = self.library(name)? else { return None };
         let data = self.data[data];
         // A rule of English spelling is no stand-in for one that a pack leaves out.
-        Some(data.name.span.file) != self.loaded.stand_in
-            && matches!(&data.value, Some(Expr { kind: ExprKind::Bool(true), .. }))
+        data.value.as_ref().filter(|_| Some(data.name.span.file) != self.loaded.stand_in)
     }
 
     pub(super) fn set_property(

@@ -136,6 +136,7 @@ impl<'a> World<'a> {
         let is_variable = |id| self.data[id].sort != DataSort::Constant;
         let same_sort = match (old.symbol, new.symbol) {
             (Symbol::Kind(_), Symbol::Kind(_)) => true,
+            (Symbol::Block(old), _) if self.blocks[old].fixed => false,
             (Symbol::Block(old), Symbol::Block(new)) => {
                 let count = self.blocks[new].params.len();
                 // An article block may take the grammatical case or leave it.
@@ -199,7 +200,9 @@ impl<'a> World<'a> {
         let ast::Block { name, private: false, .. } = self.blocks[block] else { return None };
         let earlier = |entry: &&Entry| !entry.private && entry.tier < self.tier(name.span);
         self.entries(&name.text).filter(earlier).find_map(|entry| match entry.symbol {
-            Symbol::Block(other) if self.original(block).is_none() => Some(other),
+            Symbol::Block(other) if self.original(block).is_none() && !self.blocks[other].fixed => {
+                Some(other)
+            }
             _ => None,
         })
     }
@@ -290,7 +293,9 @@ impl<'a> World<'a> {
             }
             _ => None,
         };
-        aliased.filter(|symbol| matches!(symbol, Symbol::Object(_))).or(Some(symbol))
+        let symbol = aliased.filter(|it| matches!(it, Symbol::Object(_))).unwrap_or(symbol);
+        let body = self.game.body.filter(|_| self.library("player") == Some(symbol));
+        Some(body.map_or(symbol, Symbol::Object))
     }
 
     fn public(&self, name: &str) -> impl Iterator<Item = Symbol> {
@@ -359,6 +364,14 @@ impl<'a> World<'a> {
     pub fn setting_variable(&self, name: &str) -> Option<DataId> {
         self.public(name).find_map(|symbol| match symbol {
             Symbol::Data(data) if self.data[data].sort != DataSort::Constant => Some(data),
+            _ => None,
+        })
+    }
+
+    /// A private variable that a granule keeps for the compiler.
+    pub(super) fn granule_variable(&self, name: &str) -> Option<DataId> {
+        self.entries(name).find_map(|entry| match entry.symbol {
+            Symbol::Data(data) if entry.private && entry.tier == Tier::Granule => Some(data),
             _ => None,
         })
     }
