@@ -49,7 +49,7 @@ story_disk_ask:
     jsr say_char
     jmp story_disk_select
 .message:
-    @db 13, "Put the story disk in drive 1 and press a key.", 0
+    @db 13, _("Put the story disk in drive 1 and press a key."), 0
 
 ; In: A (low) and X (high), a page of the disk. Sets `sector_number`.
 story_disk_seek:

@@ -24,7 +24,7 @@ disk_ask:
     jsr ask_key
     jmp disk_require
 .request:
-    @db "Insert the story disk and press a key.", 13, 0
+    @db _("Insert the story disk and press a key."), 13, 0
 
 disk_require:
 @if DOUBLE_SIDED
@@ -141,7 +141,7 @@ story_read:
     jsr disk_ask
     jmp .try
 .error:
-    @db 13, "The disk cannot be read.", 13, 0
+    @db 13, _("The disk cannot be read."), 13, 0
 
 ; Out: `drive_text`, the track and sector of `story_page`.
 disk_locate:
