@@ -21,18 +21,8 @@ drive_measure:
     bcs .done
     lda #4
     sta sector_length
-@if PICTURES
-    ; This reply follows the drive's first word at once, and Atari's OS misses it if the band's
-    ; interrupt holds it up between the two.
-    lda #$40
-    sta NMIEN
-@endif
     lda #'S'
     jsr sector_receive
-@if PICTURES
-    lda #$c0
-    sta NMIEN
-@endif
     lda SECTOR
     and #DOUBLE_DENSITY_BIT
     beq .single
@@ -84,11 +74,30 @@ sector_transfer:
     sta DAUX1
     lda sector_number+1
     sta DAUX1+1
+@if PICTURES
+    ; Atari's OS misses a reply that follows the drive's first word at once, if the band's interrupt
+    ; holds it up between the two. Only a read leaves the band its colours.
+    lda DCOMND
+    cmp #'R'
+    beq .call
+    lda #$40
+    sta NMIEN
+    lda #0
+    sta COLBK
+    sta COLPF0+2
+    lda #INK
+    sta COLPF0+1
+.call:
+@endif
     lda #WITH_OS
     sta PORTB
     jsr SIOV
     lda #ALL_RAM
     sta PORTB
+@if PICTURES
+    lda #$c0
+    sta NMIEN
+@endif
     cpy #$80
     bcs .done
     inc sector_number

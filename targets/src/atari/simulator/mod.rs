@@ -178,7 +178,7 @@ impl Atari {
         let drive = unit.checked_sub(1).and_then(|index| self.drives.get_mut(index));
         let status = match (drive, ram[..0xC000].get_mut(buffer..buffer + length)) {
             // Atari's OS often misses so quick a reply between a band's interrupts.
-            _ if command == b'S' && is_interrupted => drive::TIMED_OUT,
+            _ if command != b'R' && is_interrupted => drive::TIMED_OUT,
             (Some(drive), Some(buffer)) => drive.command(command, sector, buffer),
             _ => drive::TIMED_OUT,
         };

@@ -156,7 +156,7 @@ fn a_paged_game_saves_overwrites_powers_off_and_restores() {
 #[test]
 #[ignore = "needs atari800, and the XL's OS at ATARI_XL_ROM"]
 fn saves_work_under_the_makers_firmware_while_a_picture_shows() {
-    let os = format!("-xl-rev custom -xlxe_rom {}", std::env::var("ATARI_XL_ROM").unwrap());
+    let os = format!("-xl-rev 2 -xlxe_rom {}", std::env::var("ATARI_XL_ROM").unwrap());
     for (mode, medium, setup) in [(Mode::Nine, "atr-sd", XL), (Mode::Twelve, "atr-dd", XE)] {
         let built = build_illustrated(mode, medium);
         let mut rehearsal = Rehearsal::of(built.start(setup));
