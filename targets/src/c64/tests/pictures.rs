@@ -103,7 +103,8 @@ fn a_picture_from_disk_delays_neither_the_text_nor_the_keys() {
     let opened = |c64: &mut C64| dos(c64).log.iter().filter(|name| name.contains("PIC")).count();
     for (line, reply, times_opened) in [("t 70\n", "Passage 70.", 1), ("s\nx\n", "Name", 2)] {
         let mut c64 = built.start();
-        type_ahead(&mut c64, "p 1", 2);
+        // The slow typist leaves nothing to be read ahead.
+        type_ahead(&mut c64, "p 1", 100);
         type_ahead(&mut c64, "\n", 12);
         for key in line.chars() {
             type_ahead(&mut c64, &key.to_string(), if key == '\n' { 25 } else { 2 });
