@@ -126,11 +126,12 @@ impl Game {
         choices: Choices,
     ) -> Result<Fitted, Failure> {
         let (pictures, notes) = self.pictures_for(machine, choices.dither)?.unzip();
-        let Catalogue { title, .. } = &self.catalogue()?;
+        let Catalogue { title, cover, .. } = &self.catalogue()?;
         let profile = self.profile()?;
         let request = Request {
             info: self.info.as_ref(),
             pictures: pictures.as_ref(),
+            cover: cover.as_ref().map(|cover| (cover, choices.dither)),
             profile: profile.as_ref(),
             seed: choices.seed,
             force_paging: choices.force_paging,

@@ -18,6 +18,7 @@ const BAUD: u16 = 600;
 /// In milliseconds. The OS lets about ten seconds of leader pass before it listens.
 const LEADER: u16 = 20_000;
 const GAP: u16 = 260;
+const PAUSE: u16 = 3000;
 const FULL: u8 = 0xFC;
 const END: u8 = 0xFE;
 
@@ -63,6 +64,8 @@ impl Record {
 pub struct Tape {
     pub description: String,
     pub records: Vec<Record>,
+    /// The record that has a long gap before it, in which a loader can work.
+    pub pause: Option<usize>,
 }
 
 impl Tape {
@@ -75,8 +78,17 @@ impl Tape {
     }
 
     pub fn seconds(&self) -> usize {
-        let record = usize::from(GAP) + (RECORD_SIZE + 4) * 10 * 1000 / usize::from(BAUD);
-        (usize::from(LEADER) + self.records.len() * record) / 1000
+        let record = (RECORD_SIZE + 4) * 10 * 1000 / usize::from(BAUD);
+        self.gaps().map(|gap| usize::from(gap) + record).sum::<usize>() / 1000
+    }
+
+    /// The milliseconds before each record.
+    fn gaps(&self) -> impl Iterator<Item = u16> {
+        (0..self.records.len()).map(|index| match index {
+            0 => LEADER,
+            _ if self.pause == Some(index) => PAUSE,
+            _ => GAP,
+        })
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -85,8 +97,7 @@ impl Tape {
             Chunk { kind: *b"FUJI", argument: 0, data: description.into() },
             Chunk { kind: *b"baud", argument: BAUD, data: Vec::new() },
         ];
-        let gaps = std::iter::once(LEADER).chain(std::iter::repeat(GAP));
-        let records = self.records.iter().zip(gaps);
+        let records = self.records.iter().zip(self.gaps());
         chunks.extend(records.map(|(record, gap)| Chunk {
             kind: *b"data",
             argument: gap,
@@ -107,10 +118,11 @@ impl Tape {
                 .find(|form| form.to_bytes() == chunk.data)
                 .ok_or_else(|| Error::malformed(FORMAT, "a record is damaged"))
         };
-        let records = chunks.iter().filter(|chunk| chunk.kind == *b"data").map(record);
+        let data = || chunks.iter().filter(|chunk| chunk.kind == *b"data");
         Ok(Self {
             description: String::from_utf8_lossy(&head.data).into(),
-            records: records.collect::<Result<_, _>>()?,
+            records: data().map(record).collect::<Result<_, _>>()?,
+            pause: data().position(|chunk| chunk.argument == PAUSE),
         })
     }
 }

@@ -29,6 +29,8 @@ const HEADER_SIZE: usize = 192;
 /// Turbo pulses in cycles, a little slower than Turbo Tape 64's 208 and 320.
 pub const TURBO_ZERO: u32 = 216;
 pub const TURBO_ONE: u32 = 344;
+/// For a loader that runs with the display on, whose bad lines hold it up by 43 cycles.
+pub const TURBO_LONG_ONE: u32 = 432;
 pub const TURBO_LEADER: u8 = 0x02;
 /// Also the version mark of the turbo format.
 pub const TURBO_SYNC: u8 = 0xA1;
@@ -100,11 +102,12 @@ impl Tape {
         self.add_kernal_block(0x1500, &program.data);
     }
 
-    /// Records a turbo block. The gap and the leader cover the motor's stop and start.
-    pub fn add_turbo_block(&mut self, data: &[u8]) {
+    /// Records a turbo block, with pulses of `one` cycles for its ones.
+    /// The gap and the leader cover the motor's stop and start.
+    pub fn add_turbo_block(&mut self, data: &[u8], one: u32) {
         self.pulses.push(SECOND);
         for byte in [&[TURBO_LEADER; 1024][..], &[TURBO_SYNC], data, &[0]].concat() {
-            let pulse = |bit: u8| if byte & 1 << bit != 0 { TURBO_ONE } else { TURBO_ZERO };
+            let pulse = |bit: u8| if byte & 1 << bit != 0 { one } else { TURBO_ZERO };
             self.pulses.extend((0..8).rev().map(pulse));
         }
     }

@@ -5,7 +5,10 @@ use image::codecs::jpeg::JpegEncoder;
 use image::imageops::{self, FilterType};
 use image::{DynamicImage, ImageFormat, RgbImage};
 
+use crate::convert::{Dither, convert_screen};
+use crate::layout::{self, Dots};
 use crate::master::{PictureError, is_plain, is_png, read_picture, write_png};
+use crate::target::{SectionKind, Target};
 
 const SHORTEST_SIDE: u32 = 120;
 const LONGEST_SIDE: u32 = 1200;
@@ -65,12 +68,48 @@ impl Cover {
         within(&imageops::crop_imm(&self.picture, left, top, short, short).to_image(), side, side)
     }
 
+    /// The whole cover on black, on a screen of `rows` text rows.
+    pub fn screen(&self, target: Target, rows: u8, dither: Dither) -> Screen {
+        let (width, height) = (target.columns().len() as u32, 8 * u32::from(rows));
+        let mut fitted = within(&self.picture, width, height);
+        // An edge inside a cell would cost it a colour, so a few pixels are cut off.
+        let whole_cells = |side: u32, full: u32| match (full - side).next_multiple_of(16) {
+            margins if margins < full => full - margins,
+            _ => side,
+        };
+        let kept = (whole_cells(fitted.width(), width), whole_cells(fitted.height(), height));
+        let (left, top) = ((fitted.width() - kept.0) / 2, (fitted.height() - kept.1) / 2);
+        let kept = imageops::crop(&mut fitted, left, top, kept.0, kept.1).to_image();
+        let sections = convert_screen(&centred(&kept, width, height), target, dither);
+        Screen { target, rows, sections }
+    }
+
     /// The icon as an `.ico` file.
     pub fn windows_icon(&self) -> Result<Vec<u8>, PictureError> {
         let mut file = Vec::new();
         let icon = DynamicImage::from(self.icon(64)).into_rgba8();
         icon.write_with_encoder(IcoEncoder::new(&mut file))?;
         Ok(file)
+    }
+}
+
+/// A picture of a machine's whole screen, with the sections that its slot files have.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Screen {
+    target: Target,
+    rows: u8,
+    sections: Vec<Vec<u8>>,
+}
+
+impl Screen {
+    /// Empty if the machine has no such section.
+    pub fn section(&self, kind: SectionKind) -> &[u8] {
+        let mut sections = self.target.machine().sections.iter().zip(&self.sections);
+        sections.find(|(section, _)| section.kind == kind).map_or(&[], |(_, bytes)| bytes)
+    }
+
+    pub fn dots(&self) -> Dots {
+        layout::decode(self.target, 8 * usize::from(self.rows), &self.sections)
     }
 }
 

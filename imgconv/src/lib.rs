@@ -20,7 +20,7 @@ mod target;
 
 pub use arcc_codecs::Codec;
 pub use convert::{Dither, convert};
-pub use cover::Cover;
+pub use cover::{Cover, Screen};
 pub use gallery::{Gallery, GalleryError, GalleryFault};
 pub use image::RgbImage;
 pub use layout::Dots;

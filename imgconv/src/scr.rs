@@ -33,7 +33,7 @@ pub fn to_scr(slot: &Slot) -> Result<Vec<u8>, ScrError> {
     }
     let mut screen = vec![0; SIZE];
     let lines = slot.section(SectionKind::Bitmap).chunks(LINE);
-    for (line, y) in lines.zip(Order::Lines(spectrum_row_key).lines(slot.mode())) {
+    for (line, y) in lines.zip(Order::Lines(spectrum_row_key).lines(slot.mode().height())) {
         screen[LINE * spectrum_row_key(y)..][..LINE].copy_from_slice(line);
     }
     let attributes = slot.section(SectionKind::Attributes);
@@ -55,7 +55,8 @@ pub fn from_scr(screen: &[u8], id: u16, mode: Option<Mode>) -> Result<Drawing, S
     if let Some(cell) = attributes(0..rows).iter().position(|attribute| attribute & FLASH != 0) {
         return Err(ScrError::Flash { row: cell / LINE, column: cell % LINE });
     }
-    let bitmap = Order::Lines(spectrum_row_key).lines(mode).into_iter().flat_map(line).copied();
+    let bitmap =
+        Order::Lines(spectrum_row_key).lines(mode.height()).into_iter().flat_map(line).copied();
     let mut slot =
         Slot::assemble(Target::Zx3, mode, id, vec![bitmap.collect(), attributes(0..rows).to_vec()]);
     slot.hand_drawn = true;

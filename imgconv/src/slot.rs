@@ -58,7 +58,7 @@ impl Slot {
         id: u16,
         sections: Vec<Vec<u8>>,
     ) -> Result<Self, SlotError> {
-        let sizes = target.machine().sections.iter().map(|section| section.size(mode));
+        let sizes = target.machine().sections.iter().map(|section| section.size(mode.height()));
         if !sizes.eq(sections.iter().map(Vec::len)) {
             return Err(SlotError::Layout(target, mode));
         }
@@ -105,7 +105,7 @@ impl Slot {
         }
         let mut sections = Vec::new();
         for (entry, section) in take(ENTRY * expected.len())?.chunks(ENTRY).zip(expected) {
-            let (number, size) = (sections.len() + 1, section.size(mode));
+            let (number, size) = (sections.len() + 1, section.size(mode.height()));
             if entry[..2] != [section.kind as u8, 0] || usize::from(word(entry, 2)) != size {
                 return Err(SlotError::Layout(target, mode));
             }
@@ -163,7 +163,7 @@ impl Slot {
 
     /// The machine's colour number at each of its dots.
     pub fn dots(&self) -> Dots {
-        layout::decode(self.target, self.mode, &self.sections)
+        layout::decode(self.target, self.mode.height(), &self.sections)
     }
 
     /// The picture in the reference colours, with wide dots repeated.
@@ -179,7 +179,9 @@ impl Slot {
     /// The top 72 lines as a mode 9 picture.
     pub fn slice9(&self) -> Self {
         let layouts = self.target.machine().sections.iter().zip(&self.sections);
-        let cut = layouts.map(|(section, bytes)| section.order.crop(bytes, self.mode, Mode::Nine));
+        let cut = layouts.map(|(section, bytes)| {
+            section.order.crop(bytes, self.mode.height(), Mode::Nine.height())
+        });
         Self { mode: Mode::Nine, sections: cut.collect(), ..*self }
     }
 }

@@ -78,10 +78,10 @@ pub(crate) struct Section {
 }
 
 impl Section {
-    pub fn size(&self, mode: Mode) -> usize {
+    pub fn size(&self, height: usize) -> usize {
         match self.order {
             Order::Fixed => self.bytes,
-            _ => self.bytes * usize::from(mode.rows()),
+            _ => self.bytes * height / 8,
         }
     }
 }

@@ -2,9 +2,10 @@
 //! pack it, and report.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use arcc_imgconv::{Codec, Slot, Target};
+use arcc_imgconv::{Codec, Screen, Slot, Target};
 use arcc_story_analysis::{Analysis, look_alike};
 use arcc_zmachine::machine::Gallery;
 use arcc_zmachine::{Options, header};
@@ -23,6 +24,8 @@ pub(crate) struct Job<'a> {
     /// 0 for a game without pictures.
     pub band_rows: u8,
     pub pictures: BTreeMap<u16, Picture<'a>>,
+    /// Converted when a medium first asks.
+    cover: OnceCell<Option<Screen>>,
 }
 
 pub(crate) struct Picture<'a> {
@@ -60,9 +63,9 @@ pub(crate) struct Packed {
 
 impl Machine {
     pub fn build(&self, request: &Request, medium: &'static Medium) -> Result<Release, Error> {
-        let job = Job::new(request, self.pictures)?;
+        let mut job = Job::new(request, self.pictures)?;
         let Packed { core, images, mut report } =
-            (medium.pack)(&job).map_err(|error| job.advise(error))?;
+            job.pack(medium).map_err(|error| job.advise(error))?;
         let (columns, rows) = core.screen;
         if let Some(wanted) = job.analysis.columns_wanted(columns) {
             return Err(Error::TooNarrow { machine: self.title, columns, wanted });
@@ -128,7 +131,36 @@ impl<'a> Job<'a> {
             }
         }
         let title = request.title.chars().map(look_alike).collect();
-        Ok(Self { request, analysis, title, band_rows, pictures })
+        Ok(Self { request, analysis, title, band_rows, pictures, cover: OnceCell::new() })
+    }
+
+    /// A cover gives way if it is all that keeps the game off the medium, or off one disk.
+    fn pack(&mut self, medium: &Medium) -> Result<Packed, Error> {
+        let disks =
+            |packed: &Result<Packed, _>| packed.as_ref().map_or(usize::MAX, |one| one.images.len());
+        let whole = (medium.pack)(self);
+        if disks(&whole) == 1 || !matches!(self.cover.get(), Some(Some(_))) {
+            return whole;
+        }
+        self.cover = OnceCell::from(None);
+        let mut bare = (medium.pack)(self);
+        if whole.is_ok() && disks(&bare) >= disks(&whole) {
+            return whole;
+        }
+        if let Ok(packed) = &mut bare {
+            packed
+                .report
+                .notes
+                .push("Note: there is no room for the cover while the game loads.".into());
+        }
+        bare
+    }
+
+    /// The cover on this machine's screen, of `rows` text rows.
+    pub fn cover(&self, target: Target, rows: u8) -> Option<&Screen> {
+        let convert =
+            || self.request.cover.map(|(cover, dither)| cover.screen(target, rows, dither));
+        self.cover.get_or_init(convert).as_ref()
     }
 
     /// A medium's advice names other media. This adds what the user can change of the game.

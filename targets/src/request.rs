@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use arcc_imgconv::{Cover, Dither};
 use arcc_story_analysis::Profile;
 use arcc_zmachine::info::StoryInfo;
 
@@ -14,6 +15,8 @@ pub struct Request<'a> {
     /// Present when our compiler made the story.
     pub info: Option<&'a StoryInfo>,
     pub pictures: Option<&'a Pictures>,
+    /// Shown while a disk or a tape loads.
+    pub cover: Option<(&'a Cover, Dither)>,
     /// From the story's walks. It chooses what is translated to native code or kept in RAM.
     pub profile: Option<&'a Profile>,
     /// Makes random numbers repeat, as in the reference interpreter with the same seed.
@@ -29,6 +32,7 @@ impl<'a> Request<'a> {
             title,
             info: None,
             pictures: None,
+            cover: None,
             profile: None,
             seed: None,
             force_paging: false,
@@ -43,4 +47,12 @@ pub struct Pictures {
     pub mode: u8,
     /// Whole slot files by picture id. Never empty.
     pub slots: BTreeMap<u16, Vec<u8>>,
+}
+
+/// A picture that fills the screen and packs badly.
+#[cfg(test)]
+pub(crate) fn sample_cover() -> Cover {
+    let dot = |x: u32, y: u32| [x as u8, y as u8, (x * y / 64) as u8].into();
+    let art = arcc_imgconv::RgbImage::from_fn(320, 200, dot);
+    Cover::new(&arcc_imgconv::write_png(&art).unwrap()).unwrap()
 }

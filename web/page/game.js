@@ -105,11 +105,11 @@ export class Game {
 
   /** @param {string} place */
   #resume(place) {
-    const { game, screen, history } = JSON.parse(place);
+    const { game, screen, history, hasMore } = JSON.parse(place);
     if (this.#machine.wake(fromBase64(game))) return false;
     [this.#screen.state, this.#entry.history] = [screen, history];
     this.#screen.transcript = this.#store.get(TRANSCRIPT) ?? "";
-    this.#pager.markAt("end");
+    this.#pager.markAt(hasMore ? "lastCommand" : "end");
     part("cover").hidden = true;
     return true;
   }
@@ -235,6 +235,7 @@ export class Game {
       game: toBase64(game),
       screen: this.#screen.state,
       history: this.#entry.history,
+      hasMore: this.#pager.hasMore,
     };
     const isPlaceKept = this.#store.set(PLACE, JSON.stringify(place));
     const isKept = this.#store.set(TRANSCRIPT, this.transcript) && isPlaceKept;

@@ -42,9 +42,12 @@ export class Pager {
     this.#anchor = this.hasMore ? Math.min(end, this.#seen - this.#overlap()) : end;
   }
 
-  /** @param {"top" | "end"} place */
+  /** @param {"top" | "lastCommand" | "end"} place */
   markAt(place) {
-    this.#anchor = place === "top" ? 0 : Number.MAX_SAFE_INTEGER;
+    const command = () => [...this.#lines.querySelectorAll("div:has(> .typed)")].at(-1);
+    const line = place === "lastCommand" ? command() : undefined;
+    const top = line instanceof HTMLElement ? line.offsetTop : 0;
+    this.#anchor = place === "end" ? Number.MAX_SAFE_INTEGER : top;
   }
 
   /** Shows as much as it can without passing the mark. */

@@ -50,8 +50,8 @@ test("TerpEtude", async (t) => {
   await web.type(page, ".");
 
   await web.type(page, "12");
-  assert.equal(await page.inputValue("#input"), "given");
-  assert.match(await web.type(page, " more"), /given more\n+You just typed "given more"/);
+  assert.equal(await page.inputValue("#input"), "Given");
+  assert.match(await web.type(page, " more"), /Given more\n+You just typed "given more"/);
 
   await web.type(page, "13");
   await web.type(page, " ");

@@ -58,7 +58,7 @@ test("styles and colours show, and ink stays readable in both themes", async (t)
   const yellow = async () => (await styleOf(page, "yellow")).color;
   assert.equal(await yellow(), "rgb(110, 110, 0)");
   await page.emulateMedia({ colorScheme: "dark" });
-  await page.waitForSelector("[data-theme=dark]");
+  await page.waitForSelector("[data-theme=dark]", { state: "attached" });
   assert.equal(await yellow(), "rgb(238, 238, 0)");
   await page.click("#switch-theme");
   await web.type(page, "paint");
@@ -84,6 +84,9 @@ test("the upper window fits any width, and a quote box outlasts it", async (t) =
 test("a long reply is shown from its top, and no line is passed over", async (t) => {
   const page = await web.open(t, url);
   await page.keyboard.type("long\n");
+  const first = await linesInView(page);
+  await web.visit(page);
+  assert.deepEqual(await linesInView(page), first);
   const seen = new Set(await linesInView(page));
   assert.ok(seen.has(1) && !seen.has(90));
   // A reader who types on without reading must not lose the place either.

@@ -28,7 +28,7 @@ fn sample_disk(kind: DiskKind) -> Disk {
 fn sample_tape() -> Tape {
     let mut tape = Tape::default();
     tape.add_program(name("sample"), &Program::with_basic_stub(&[0x60]));
-    tape.add_turbo_block(b"Z");
+    tape.add_turbo_block(b"Z", arcc_disk_images::cbm_tap::TURBO_ONE);
     tape
 }
 

@@ -45,10 +45,10 @@ impl Tone {
 
     /// How much more this tone's dots count when a cell has too few inks for all: lines, and
     /// above all a moon or a letter, must not lose theirs to the background.
-    fn salience(self, lightest: f32) -> f32 {
+    fn salience(self, lightest: f32, style: Style) -> f32 {
         let highlight = (1.0 - (lightest - self.colour.lightness()) / HIGHLIGHTS).max(0.0).powi(2);
         if self.is_flat() {
-            1.5 * (1.0 + 20.0 * highlight)
+            1.5 * (1.0 + if style.blotch > 0.0 { 6.0 } else { 20.0 } * highlight)
         } else {
             (1.0 + 2.0 * self.detail / SHARPEST) * (1.0 + 5.0 * highlight)
         }
@@ -96,7 +96,8 @@ impl<'a> Mixer<'a> {
     }
 
     fn add_tone(&mut self, tone: Tone, lightest: f32) {
-        let (inks, start, salience) = (self.inks(), self.costs.len(), tone.salience(lightest));
+        let (inks, start, salience) =
+            (self.inks(), self.costs.len(), tone.salience(lightest, self.style));
         let errors: Vec<f32> = self.colours.iter().map(|ink| ink.distance(tone.colour)).collect();
         self.costs.resize(start + inks * inks, 0.0);
         for (a, b) in (0..inks).flat_map(|a| (a..inks).map(move |b| (a, b))) {
@@ -114,7 +115,7 @@ impl<'a> Mixer<'a> {
         let nearer = usize::from(errors[1] < errors[0]);
         let mut best = ((1.0 + self.style.close) * errors[nearer], nearer as f32);
         if tone.is_flat() {
-            return best;
+            return (best.0 + self.style.blotch * (errors[nearer] / 2.0).min(1.0), best.1);
         }
         let steps = self.style.steps - 1;
         for blend in &self.blends[(a * self.inks() + b) * steps..][..steps] {

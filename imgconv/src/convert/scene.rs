@@ -70,6 +70,10 @@ pub(super) fn read(
 /// pixel wide survives.
 fn widen(left: Wish, right: Wish, outer: [Lab; 2]) -> Wish {
     let (left_stands, right_stands) = (left.tone.distance(outer[0]), right.tone.distance(outer[1]));
+    // A mixture of two flat colours would be a fringe of a third.
+    if left.flat && right.flat {
+        return if right_stands > left_stands { right } else { left };
+    }
     let share =
         0.5 + LEAN * (right_stands - left_stands) / (left_stands + right_stands + 2.0 * NOISE);
     let tone = left.tone + (right.tone - left.tone) * share;
@@ -80,7 +84,7 @@ fn widen(left: Wish, right: Wish, outer: [Lab; 2]) -> Wish {
         grain: Light::default(),
         detail: 0.0,
         line: false,
-        flat: left.flat && right.flat,
+        flat: false,
         exact: left.exact && left.light == right.light,
     }
 }

@@ -41,15 +41,21 @@ pub(super) fn solve(
         let colours = pixels.map(|rgb| palette.numbers[palette.nearest(Lab::of(rgb))]).values;
         return Dots { width, colours };
     }
-    let palette = Palette::for_picture(target, &pixels.values);
-    let flat = if style.tidy && target != Target::Trsm4 {
-        flat::find(pixels, &palette)
-    } else {
-        pixels.map(|_| false)
-    };
+    let mut palette = Palette::for_picture(target, &pixels.values);
+    let flat_art = style.tidy.then(|| flat::as_flat_art(pixels, &palette, target)).flatten();
+    let pixels = flat_art.as_ref().unwrap_or(pixels);
+    let style = Style { blotch: if flat_art.is_some() { style.blotch } else { 0.0 }, ..style };
+    let mut flat = if style.tidy { flat::find(pixels, &palette) } else { pixels.map(|_| false) };
+    // The Spectrum sets brightness for a whole cell, so a flat area would turn to blocks wherever it
+    // met an ink of the other kind. Art in the machine's own colours is meant as it is.
+    let is_own = |&rgb: &[u8; 3]| palette.lights.contains(&Light::of(rgb));
+    let is_dim = target == Target::Zx3
+        && flat_art.is_some()
+        && !flat::colours(pixels, &flat).iter().all(is_own);
+    let offered = |number| !is_dim || number < 8;
     let master = match target {
         Target::Trsm4 => mono::expose(pixels),
-        _ => flat::repaint(pixels, &flat, &palette),
+        _ => flat::repaint(pixels, &mut flat, &mut palette, target, offered),
     };
     let mut scene = scene::read(&master, &flat, &palette, width, style);
     let untouched = scene.map(|wish| wish.close);
@@ -61,8 +67,9 @@ pub(super) fn solve(
     }
 
     let mixer = Mixer::new(&palette, &scene, style);
-    let sets =
-        Chooser::new(&mixer, cells, width, &banks(target, &palette)).choose(style.continuity);
+    let mut banks = banks(target, &palette);
+    banks.truncate(if is_dim { 1 } else { banks.len() });
+    let sets = Chooser::new(&mixer, cells, width, &banks).choose(style.continuity);
     let wells = Inkwells { cells, width, sets };
     let mut inks = lay_patterns(&scene, &mixer, &wells);
 

@@ -27,6 +27,8 @@ pub(super) struct Style {
     pub rough: f32,
     /// The same between dots two apart, which are equal in a regular pattern.
     pub stray: f32,
+    /// The cost of any other ink than its own in a flat area, however near.
+    pub blotch: f32,
     /// The gain for an ink that the next cell has too: for each dot along their border, this part
     /// of a dot's mean cost.
     pub continuity: f32,
@@ -51,6 +53,7 @@ const MUTED: Style = Style {
     close: 0.3,
     rough: 0.03,
     stray: 0.08,
+    blotch: 20.0,
     continuity: 0.05,
     hue: 1.4,
     relief: 0.06,

@@ -4,7 +4,7 @@ use super::Dots;
 use super::arrange::{Choice, arrange};
 use super::order::Bitmap;
 use crate::gamut::brightness;
-use crate::target::{Mode, Target};
+use crate::target::Target;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Cells {
@@ -36,10 +36,10 @@ impl Cells {
     }
 }
 
-pub(super) fn decode(target: Target, cells: Cells, mode: Mode, sections: &[Vec<u8>]) -> Dots {
-    let bitmap = Bitmap::new(target, mode);
+pub(super) fn decode(target: Target, cells: Cells, height: usize, sections: &[Vec<u8>]) -> Dots {
+    let bitmap = Bitmap::new(target, height);
     let (width, cell_width) = (target.machine().dots, cells.width);
-    Dots::from_fn(width, mode.height(), |x, y| {
+    Dots::from_fn(width, height, |x, y| {
         let value = bitmap.read(&sections[0], x, y);
         let cell = (y / 8 * width + x) / cell_width;
         let nibbles = |byte: u8| [byte & 15, byte >> 4];
@@ -70,7 +70,7 @@ pub(super) fn decode(target: Target, cells: Cells, mode: Mode, sections: &[Vec<u
 pub(super) fn encode(
     target: Target,
     cells: Cells,
-    mode: Mode,
+    height: usize,
     dots: &Dots,
 ) -> Option<Vec<Vec<u8>>> {
     let mut used = vec![Vec::new(); dots.colours.len() / (cells.width * cells.height)];
@@ -94,11 +94,11 @@ pub(super) fn encode(
         target,
         cells,
         dots,
-        bitmap: Bitmap::new(target, mode),
+        bitmap: Bitmap::new(target, height),
         shared: find_shared(cells, &used)?,
     };
     let mut sections: Vec<_> =
-        target.machine().sections.iter().map(|section| vec![0; section.size(mode)]).collect();
+        target.machine().sections.iter().map(|section| vec![0; section.size(height)]).collect();
     for (register, &colour) in sections.last_mut()?.iter_mut().zip(&writer.shared) {
         *register = if target == Target::P4 { colour >> 3 << 4 | colour & 7 } else { colour };
     }

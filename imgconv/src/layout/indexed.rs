@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Dots;
 use super::order::Bitmap;
 use crate::gamut::{brightness, from_guns, guns};
-use crate::target::{Mode, Target};
+use crate::target::Target;
 
 /// The least [`brightness`] of a colour that text can be printed in.
 const READABLE: u32 = 1020;
@@ -48,13 +48,11 @@ fn read_entry(target: Target, entry: &[u8]) -> u32 {
     }
 }
 
-pub(super) fn decode(target: Target, mode: Mode, sections: &[Vec<u8>]) -> Dots {
-    let bitmap = Bitmap::new(target, mode);
+pub(super) fn decode(target: Target, height: usize, sections: &[Vec<u8>]) -> Dots {
+    let bitmap = Bitmap::new(target, height);
     let entries = sections[1].chunks(entry_size(target));
     let palette: Vec<u32> = entries.map(|entry| read_entry(target, entry)).collect();
-    Dots::from_fn(target.machine().dots, mode.height(), |x, y| {
-        palette[bitmap.read(&sections[0], x, y)]
-    })
+    Dots::from_fn(target.machine().dots, height, |x, y| palette[bitmap.read(&sections[0], x, y)])
 }
 
 fn write_entry(target: Target, colour: u32) -> Vec<u8> {
@@ -70,7 +68,7 @@ fn write_entry(target: Target, colour: u32) -> Vec<u8> {
     }
 }
 
-pub(super) fn encode(target: Target, mode: Mode, dots: &Dots) -> Option<Vec<Vec<u8>>> {
+pub(super) fn encode(target: Target, height: usize, dots: &Dots) -> Option<Vec<Vec<u8>>> {
     let used: BTreeSet<u32> = dots.colours.iter().copied().collect();
     let mut palette = Vec::from_iter(used);
     let size = entries(target);
@@ -100,7 +98,7 @@ pub(super) fn encode(target: Target, mode: Mode, dots: &Dots) -> Option<Vec<Vec<
         index.values_mut().for_each(|entry| *entry += PC_TEXT.len());
     }
     let mut sections = vec![
-        Bitmap::new(target, mode).write(|x, y| index[&dots.at(x, y)]),
+        Bitmap::new(target, height).write(|x, y| index[&dots.at(x, y)]),
         palette.iter().flat_map(|&colour| write_entry(target, colour)).collect(),
     ];
     if target == Target::Cpc {

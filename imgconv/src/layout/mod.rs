@@ -10,7 +10,7 @@ pub(crate) use cells::Cells;
 pub(crate) use indexed::entries;
 pub(crate) use order::{Order, cpc_row_key, spectrum_row_key};
 
-use crate::target::{Mode, Target};
+use crate::target::Target;
 
 /// A picture in a machine's own dots and colour numbers, row by row.
 ///
@@ -42,20 +42,20 @@ impl Dots {
     }
 }
 
-pub(crate) fn decode(target: Target, mode: Mode, sections: &[Vec<u8>]) -> Dots {
+pub(crate) fn decode(target: Target, height: usize, sections: &[Vec<u8>]) -> Dots {
     match target {
-        Target::Ap2 | Target::Trsm4 | Target::Agn => direct::decode(target, mode, sections),
-        _ if let Some(cells) = Cells::of(target) => cells::decode(target, cells, mode, sections),
-        _ => indexed::decode(target, mode, sections),
+        Target::Ap2 | Target::Trsm4 | Target::Agn => direct::decode(target, height, sections),
+        _ if let Some(cells) = Cells::of(target) => cells::decode(target, cells, height, sections),
+        _ => indexed::decode(target, height, sections),
     }
 }
 
 /// Gives the sections that show `dots`, or `None` if the machine cannot show them.
-pub(crate) fn encode(target: Target, mode: Mode, dots: &Dots) -> Option<Vec<Vec<u8>>> {
+pub(crate) fn encode(target: Target, height: usize, dots: &Dots) -> Option<Vec<Vec<u8>>> {
     match target {
-        Target::Ap2 | Target::Trsm4 | Target::Agn => direct::encode(target, mode, dots),
-        _ if let Some(cells) = Cells::of(target) => cells::encode(target, cells, mode, dots),
-        _ => indexed::encode(target, mode, dots),
+        Target::Ap2 | Target::Trsm4 | Target::Agn => direct::encode(target, height, dots),
+        _ if let Some(cells) = Cells::of(target) => cells::encode(target, cells, height, dots),
+        _ => indexed::encode(target, height, dots),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Where a section keeps each part of the picture.
 
-use crate::target::{Mode, Target};
+use crate::target::Target;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Order {
@@ -24,8 +24,8 @@ pub(crate) fn spectrum_row_key(y: usize) -> usize {
 
 impl Order {
     /// The lines of the picture in the order in which they are stored.
-    pub fn lines(self, mode: Mode) -> Vec<usize> {
-        let mut lines: Vec<usize> = (0..mode.height()).collect();
+    pub fn lines(self, height: usize) -> Vec<usize> {
+        let mut lines: Vec<usize> = (0..height).collect();
         if let Self::Lines(key) = self {
             lines.sort_by_key(|&y| key(y));
         }
@@ -33,13 +33,12 @@ impl Order {
     }
 
     /// Keeps the part of a section that a band no taller than its own shows.
-    pub fn crop(self, bytes: &[u8], from: Mode, to: Mode) -> Vec<u8> {
-        let (old, new) = (from.height(), to.height());
+    pub fn crop(self, bytes: &[u8], old: usize, new: usize) -> Vec<u8> {
         match self {
             Self::Fixed => bytes.to_vec(),
             Self::TextRows => bytes[..bytes.len() * new / old].to_vec(),
             Self::Lines(_) => {
-                let lines = bytes.chunks(bytes.len() / old).zip(self.lines(from));
+                let lines = bytes.chunks(bytes.len() / old).zip(self.lines(old));
                 lines.filter(|&(_, y)| y < new).flat_map(|(line, _)| line).copied().collect()
             }
             Self::Columns => bytes.chunks(old).flat_map(|column| &column[..new]).copied().collect(),
@@ -50,7 +49,7 @@ impl Order {
 /// Says where each bit of a dot's value lies in a machine's bitmap.
 pub(super) struct Bitmap {
     target: Target,
-    mode: Mode,
+    height: usize,
     /// Bits a dot.
     depth: usize,
     /// For each line, its place among the stored lines.
@@ -58,14 +57,14 @@ pub(super) struct Bitmap {
 }
 
 impl Bitmap {
-    pub fn new(target: Target, mode: Mode) -> Self {
+    pub fn new(target: Target, height: usize) -> Self {
         let section = target.machine().sections[0];
-        let depth = 8 * section.size(mode) / (target.machine().dots * mode.height());
-        let mut places = vec![0; mode.height()];
-        for (place, y) in section.order.lines(mode).into_iter().enumerate() {
+        let depth = 8 * section.size(height) / (target.machine().dots * height);
+        let mut places = vec![0; height];
+        for (place, y) in section.order.lines(height).into_iter().enumerate() {
             places[y] = place;
         }
-        Self { target, mode, depth, places }
+        Self { target, height, depth, places }
     }
 
     /// Counts bits from the highest of the first byte.
@@ -77,7 +76,7 @@ impl Bitmap {
             Target::Ami => line + 320 * bit + x,
             Target::Ast => line + x / 16 * 64 + 16 * bit + x % 16,
             Target::Cpc => line + x / 2 * 8 + [0, 4, 2, 6][bit] + x % 2,
-            Target::Nxt => 8 * (x * self.mode.height() + y) + within_dot,
+            Target::Nxt => 8 * (x * self.height + y) + within_dot,
             Target::C64 | Target::P4 | Target::Ms1 | Target::M65 => {
                 let cell_bits = if self.target == Target::M65 { 64 } else { 8 };
                 let (cell, within) = (x * self.depth / cell_bits, x * self.depth % cell_bits);
@@ -100,7 +99,7 @@ impl Bitmap {
     }
 
     pub fn write(&self, value: impl Fn(usize, usize) -> usize) -> Vec<u8> {
-        let (width, height) = (self.target.machine().dots, self.mode.height());
+        let (width, height) = (self.target.machine().dots, self.height);
         let mut bytes = vec![0; width * height * self.depth / 8];
         for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
             let value = value(x, y);

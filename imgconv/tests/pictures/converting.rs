@@ -5,7 +5,7 @@ use arcc_imgconv::{Dither, Master, Mode, RgbImage, SectionKind, Slot, Target, co
 use crate::art::{card, noise, paint};
 
 const DITHERS: [Dither; 3] = [Dither::None, Dither::Low, Dither::High];
-const FEW_COLOURS: [Target; 6] =
+pub const FEW_COLOURS: [Target; 6] =
     [Target::C64, Target::P4, Target::Cpc, Target::Ms1, Target::Zx3, Target::A8];
 
 /// The colour that a render shows at a place in the master.
@@ -20,7 +20,7 @@ fn shown(render: &RgbImage, slot: &Slot, x: u32, y: u32) -> [u8; 3] {
         .0
 }
 
-fn colours_in(
+pub fn colours_in(
     slot: &Slot,
     xs: std::ops::Range<u32>,
     ys: std::ops::Range<u32>,

@@ -2,6 +2,7 @@ mod art;
 mod converting;
 mod gallery;
 mod golden;
+mod hues;
 mod masters;
 mod packs;
 #[path = "../../examples/picture_scores/score.rs"]

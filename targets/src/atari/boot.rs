@@ -5,9 +5,13 @@ use std::ops::Range;
 
 use arcc_assembler::{AssemblyError, Cpu, Program, Source, Symbols};
 use arcc_disk_images::xex::Segment;
+use arcc_imgconv::Target;
 use arcc_interp_6502::Interpreter;
 
+use super::cover;
 use super::layer::{STAMP_LENGTH, STAMP_SECTOR, UNPACK_ZP, rom};
+use crate::Error;
+use crate::pipeline::Job;
 
 const PAGE: usize = 256;
 const BOOT: u16 = 0x0700;
@@ -26,10 +30,12 @@ pub struct Payload {
     /// Whole pages.
     pub bytes: Vec<u8>,
     first_page: u8,
+    /// How many of the bytes, from the first, are the cover's.
+    pub cover_bytes: usize,
 }
 
 /// Code for `place`, padded to fill it.
-fn assemble(
+pub(super) fn assemble(
     place: Range<u16>,
     parts: Vec<Source>,
     constants: &[(&str, usize)],
@@ -56,7 +62,10 @@ fn boot_sectors(text: &str, constants: &[(&str, usize)]) -> Result<Vec<u8>, Asse
 
 /// The boot sectors of a story disk that has no loader.
 pub fn wrong_disk() -> Result<Vec<u8>, AssemblyError> {
-    boot_sectors("Start with the other disk.", &[("BOOTABLE", 0), ("ON_TAPE", 0)])
+    boot_sectors(
+        "Start with the other disk.",
+        &[("BOOTABLE", 0), ("COVER_PAGES", 0), ("ON_TAPE", 0)],
+    )
 }
 
 impl Payload {
@@ -83,13 +92,29 @@ impl Payload {
         let mut bytes = assemble(UNPACKER..BOOT, parts, &constants)?;
         bytes.extend(image);
         bytes.resize((image_pages + 1) * PAGE, 0);
-        Ok(Some(Self { bytes, first_page }))
+        Ok(Some(Self { bytes, first_page, cover_bytes: 0 }))
+    }
+
+    /// Puts the cover in front, if there is one. The loaders of disks and tapes show it.
+    pub fn add_cover(&mut self, job: &Job) -> Result<(), Error> {
+        let Some(screen) = job.cover(Target::A8, cover::ROWS) else { return Ok(()) };
+        if self.first_page <= cover::PAGE {
+            return Err(Error::Interpreter("the game loads over its cover".into()));
+        }
+        let pages = cover::pages(screen)?;
+        self.cover_bytes = pages.len();
+        self.bytes.splice(..0, pages);
+        Ok(())
     }
 
     fn loader(&self, title: &str, medium: [(&str, usize); 3]) -> Result<Vec<u8>, AssemblyError> {
-        let constants =
-            [&medium[..], &[("BOOTABLE", 1), ("PAYLOAD_PAGE", self.first_page.into())]].concat();
-        boot_sectors(&format!("Loading {title}"), &constants)
+        let places = [
+            ("BOOTABLE", 1),
+            ("PAYLOAD_PAGE", self.first_page.into()),
+            ("COVER_PAGE", cover::PAGE.into()),
+            ("COVER_PAGES", self.cover_bytes / PAGE),
+        ];
+        boot_sectors(&format!("Loading {title}"), &[&medium[..], &places].concat())
     }
 
     /// Boot sectors that read the payload from `sector` on.

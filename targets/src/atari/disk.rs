@@ -109,7 +109,8 @@ impl<'a> Content<'a> {
         hasher.update(job.analysis.story);
         let stamp = hasher.finalize().to_le_bytes();
         let machine = machine(job, sector_size, stamp);
-        let (fitted, payload) = layer::fit(job, machine, &mos6502::paged_options(job))?;
+        let (fitted, mut payload) = layer::fit(job, machine, &mos6502::paged_options(job))?;
+        payload.add_cover(job)?;
         if !fitted.interpreter.stored_pages.is_empty() {
             pages.extend(whole_pages(job.analysis.story));
         }

@@ -36,6 +36,11 @@ const DISPLAY_LIST: u16 = 0x0d80;
 const BITMAP: u16 = 0x1000;
 /// A row of the band: eight lines of 40 bytes, and four colours for each.
 const BAND_ROW_BYTES: u32 = 8 * 44;
+/// The parts of an instruction in a display list.
+pub const INTERRUPT: u8 = 0x80;
+pub const LOAD_ADDRESS: u8 = 0x40;
+pub const BITMAP_LINE: u8 = 0x0e;
+const TEXT_ROW: u8 = 0x02;
 /// The zero page of DOS, which we do not have.
 pub const UNPACK_ZP: i32 = 0x43;
 
@@ -70,6 +75,7 @@ pub(super) fn machine(job: &Job) -> Machine {
         asm!("atari/asm/interrupt.s"),
         asm!("atari/asm/banks.s"),
         asm!("parts/mos6502/asm/unpack.s"),
+        asm!("atari/asm/strips.s"),
         asm!("atari/asm/band.s"),
         asm!("atari/asm/start.s"),
         asm!("atari/asm/keys.s"),
@@ -142,10 +148,6 @@ pub(super) fn rom() -> Rom {
 
 /// Twenty blank lines and 200 of display, which an NTSC set still shows whole.
 fn display_list(band_rows: u8) -> Vec<u8> {
-    const INTERRUPT: u8 = 0x80;
-    const LOAD_ADDRESS: u8 = 0x40;
-    const BITMAP_LINE: u8 = 0x0e;
-    const TEXT_ROW: u8 = 0x02;
     let mut list = vec![0x70, 0x70, 0x30 | if band_rows > 0 { INTERRUPT } else { 0 }];
     let mut add = |mode: u8, address: Option<u16>| match address {
         Some(address) => {

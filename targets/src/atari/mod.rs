@@ -1,6 +1,7 @@
 //! The Atari 800XL and 130XE, on disk, on tape and as a program file.
 
 mod boot;
+mod cover;
 mod disk;
 mod layer;
 mod resident;

@@ -1,6 +1,6 @@
 //! A program file and a tape: the story and its pictures are loaded once and stay in RAM.
 
-use arcc_disk_images::cas::Tape;
+use arcc_disk_images::cas::{RECORD_SIZE, Tape};
 use arcc_disk_images::xex::Program;
 
 use super::boot::Payload;
@@ -16,9 +16,13 @@ pub(super) fn program(job: &Job) -> Result<Packed, Error> {
 }
 
 pub(super) fn tape(job: &Job) -> Result<Packed, Error> {
-    let (fitted, payload) = fit(job)?;
+    let (fitted, mut payload) = fit(job)?;
+    payload.add_cover(job)?;
     let mut tape = Tape { description: job.title.clone(), ..Tape::default() };
     tape.add_file(&payload.tape_loader(&job.title)?);
+    // The tape runs on while the cover unpacks.
+    let after_cover = tape.records.len() + payload.cover_bytes / RECORD_SIZE;
+    tape.pause = (payload.cover_bytes > 0).then_some(after_cover);
     tape.add_file(&payload.bytes);
     let minutes = tape.seconds().div_ceil(60);
     let start = format!(

@@ -6,12 +6,16 @@
 use arcc_assembler::{AssemblyError, Cpu, Program, Source, Symbols};
 
 use super::cartridge::IMAGE_BANK;
+use super::cover;
 use super::layer::rom;
 use crate::parts::commodore::pages::DiskLayout;
 use crate::parts::mos6502::{Fitted, IMAGE_VERSION};
+use crate::pipeline::Job;
 
 /// The longest packed image that fits above a tape's loader.
 pub const MOST_PACKED: usize = PACKED_END - 0x0c00;
+pub const MOST_PACKED_WITH_COVER: usize =
+    PACKED_END - cover::ON_TAPE[2] as usize - cover::BITMAP_BYTES;
 const PACKED_END: usize = 0xfffa;
 const STACK_PAGE: u16 = 0x0100;
 const TAPE_BUFFER: u16 = 0x0334;
@@ -67,22 +71,40 @@ impl Boot<'_> {
         self.in_place(origin, packed, &[], &start)
     }
 
-    /// Code for `origin` that reads the packed image from a turbo block.
-    pub fn tape(&self, origin: u16, packed: &[u8], turbo: Turbo) -> Result<Vec<u8>, AssemblyError> {
-        let [low, high] = packed.iter().fold([0, 0], |[low, high], &byte| {
-            let low = low + usize::from(byte);
-            [low & 0xff, (high + (low & 0xff) + (low >> 8)) & 0xff]
-        });
+    /// Code for `origin` that reads the packed image from a turbo block, after any `picture`.
+    pub fn tape(
+        &self,
+        job: &Job,
+        origin: u16,
+        picture: Option<&[u8]>,
+        packed: &[u8],
+        turbo: Turbo,
+    ) -> Result<Vec<u8>, AssemblyError> {
+        let sums = |block: &[u8]| {
+            let [low, high] = block.iter().fold([0, 0], |[low, high], &byte| {
+                let low = low + usize::from(byte);
+                [low & 0xff, (high + (low & 0xff) + (low >> 8)) & 0xff]
+            });
+            high << 8 | low
+        };
+        let first = picture.unwrap_or(packed);
         let constants = [
             // The timer starts some cycles after one pulse's end and is read sooner after the next.
             ("THRESHOLD", turbo.threshold as usize - 8),
             ("TURBO_LEADER", turbo.leader.into()),
             ("TURBO_SYNC", turbo.sync.into()),
-            ("SUMS", high << 8 | low),
+            ("SUMS", sums(first)),
+            ("IMAGE_SUMS", sums(packed)),
+            ("IMAGE_START", PACKED_END - packed.len()),
         ];
         let error = rom().screen_codes(&format!("{:40}", "Tape error. Rewind, and load again."));
-        let start = [asm!("c64/asm/boot/tape.s"), Source::bytes("error_text", &error)];
-        self.in_place(origin, packed, &constants, &start)
+        let start = [
+            asm!("c64/asm/boot/tape.s"),
+            asm!("c64/asm/boot/cover.s"),
+            Source::bytes("error_text", &error),
+        ];
+        let constants = [&constants[..], &cover::constants(job, cover::ON_TAPE)].concat();
+        self.in_place(origin, first, &constants, &start)
     }
 
     /// The high half of a cartridge's bank 0, with the reset vector.
@@ -144,9 +166,8 @@ impl Boot<'_> {
         let roots = ["load", "loader_return"];
         let loader =
             Program::new(Cpu::Mos6502, loader, &all, &roots)?.assemble(address, &Symbols::new())?;
-        all.extend(
-            roots.into_iter().filter_map(|root| Some((root.into(), *loader.symbols.get(root)?))),
-        );
+        let exported = roots.into_iter().chain(["load_segments", "unpack_get"]);
+        all.extend(exported.filter_map(|name| Some((name.into(), *loader.symbols.get(name)?))));
         all.insert("LOADER_LENGTH".into(), loader.bytes.len() as i32);
         let start = [start, &[Source::bytes("loader", &loader.bytes)]].concat();
         let start = Program::new(Cpu::Mos6502, &start, &all, &["start"])?;

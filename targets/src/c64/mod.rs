@@ -2,6 +2,7 @@
 
 mod boot;
 mod cartridge;
+mod cover;
 mod disk;
 pub(crate) mod layer;
 mod resident;

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use arcc_disk_images::cbm_tap::{TURBO_LEADER, TURBO_ONE, TURBO_SYNC, TURBO_ZERO, Tape};
+use arcc_disk_images::cbm_tap::{
+    TURBO_LEADER, TURBO_LONG_ONE, TURBO_ONE, TURBO_SYNC, TURBO_ZERO, Tape,
+};
 use arcc_disk_images::prg::Program;
 use arcc_interp_6502::{Interpreter, Options};
 
-use super::boot::{Boot, MOST_PACKED, Turbo};
-use super::layer;
+use super::boot::{Boot, MOST_PACKED, MOST_PACKED_WITH_COVER, Turbo};
+use super::{cover, layer};
 use crate::parts::commodore;
 use crate::parts::mos6502::{self, Fitted, pictures};
 use crate::pipeline::{Job, Packed};
@@ -28,14 +30,22 @@ pub(super) fn program(job: &Job) -> Result<Packed, Error> {
 
 pub(super) fn tape(job: &Job) -> Result<Packed, Error> {
     let (fitted, packed) = fit(job, MOST_PACKED, "a tape's loader")?;
-    let turbo =
-        Turbo { threshold: (TURBO_ZERO + TURBO_ONE) / 2, leader: TURBO_LEADER, sync: TURBO_SYNC };
-    let loader = Boot(&fitted).tape(Program::CODE_START, &packed, turbo)?;
+    let picture = cover::packed(job, cover::ON_TAPE);
+    if picture.is_some() && packed.len() > MOST_PACKED_WITH_COVER {
+        return Err(Error::Interpreter("the game loads over its cover".into()));
+    }
+    let one = if picture.is_some() { TURBO_LONG_ONE } else { TURBO_ONE };
+    let turbo = Turbo { threshold: (TURBO_ZERO + one) / 2, leader: TURBO_LEADER, sync: TURBO_SYNC };
+    let loader =
+        Boot(&fitted).tape(job, Program::CODE_START, picture.as_deref(), &packed, turbo)?;
     let mut tape = Tape::default();
     tape.add_program(commodore::name(job), &Program::with_basic_stub(&loader));
+    let start = tape.seconds() as usize;
+    picture.iter().for_each(|picture| tape.add_turbo_block(picture, one));
     let before = tape.seconds() as usize;
-    tape.add_turbo_block(&packed);
-    let parts = [("loader", before), ("packed image", tape.seconds() as usize - before)];
+    tape.add_turbo_block(&packed, one);
+    let image = tape.seconds() as usize - before;
+    let parts = [("loader", start), ("cover", before - start), ("packed image", image)];
     let usage = Usage::new("one side of a C15 tape", "seconds", 450, parts);
     let start = "Start it with LOAD\"\",1 and RUN, and leave PLAY down.";
     Ok(single_file(job, &fitted, tape.to_bytes(), usage, start))

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use arcc_codecs::zx0;
-use arcc_imgconv::{SectionKind, Slot};
+use arcc_imgconv::{Screen, SectionKind, Slot, Target};
 use arcc_zmachine::machine::Gallery;
 use arcc_zmachine::{Options, Output, Session, Story};
 
@@ -20,6 +20,7 @@ const LINE_LENGTH: usize = 40;
 const WHITE: u8 = 0x07;
 const BRIGHT_WHITE: u8 = 0x47;
 const HIDDEN: u8 = 0;
+const TAPE_ERROR: &str = "Tape error: rewind a little and play";
 /// Enough instructions for any story to reach its first picture.
 const OPENING_BUDGET: u64 = 500_000;
 
@@ -36,9 +37,31 @@ fn pack(bytes: &[u8]) -> Vec<u8> {
     zx0::pack(bytes, zx0::MAX_WINDOW)
 }
 
-/// The story's first picture over its title, packed. A tape's loader lights the last row after an
-/// error.
+pub(super) fn cover<'a>(job: &'a Job) -> Option<&'a Screen> {
+    job.cover(Target::Zx3, layer::ROWS)
+}
+
+/// The last row's eight lines, for a tape's loader to draw over a cover.
+pub(super) fn tape_error() -> Vec<u8> {
+    let mut screen = vec![0; BITMAP + ROWS * ROW_BYTES];
+    centre(&mut screen, ROWS - 1, TAPE_ERROR, HIDDEN);
+    screen[2 * THIRD..BITMAP]
+        .chunks(256)
+        .flat_map(|lines| &lines[256 - ROW_BYTES..])
+        .copied()
+        .collect()
+}
+
+/// The cover, or else the story's first picture over its title, packed. A tape's loader lights the
+/// last row after an error.
 pub(super) fn loading_screen(job: &Job, on_disk: bool) -> Vec<u8> {
+    if let Some(cover) = cover(job) {
+        return pack(
+            &[SectionKind::Bitmap, SectionKind::Attributes]
+                .map(|kind| cover.section(kind))
+                .concat(),
+        );
+    }
     let mut screen = vec![0; BITMAP + ROWS * ROW_BYTES];
     if let Some(slot) = first_shown(job) {
         let (first_third, rest) = slot.section(SectionKind::Bitmap).split_at(THIRD);
@@ -56,7 +79,7 @@ pub(super) fn loading_screen(job: &Job, on_disk: bool) -> Vec<u8> {
     }
     centre(&mut screen, top + title.len() + 1, "Loading", WHITE);
     if !on_disk {
-        centre(&mut screen, ROWS - 1, "Tape error: rewind a little and play", HIDDEN);
+        centre(&mut screen, ROWS - 1, TAPE_ERROR, HIDDEN);
     }
     pack(&screen)
 }

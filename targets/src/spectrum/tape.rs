@@ -43,7 +43,7 @@ pub(super) fn pack(job: &Job, encode: Encode) -> Result<Packed, Error> {
     let loads = loads(job, &interpreter);
     let loader = Loader {
         name: tape_name(job.request.title),
-        code: loader(&interpreter, &loads)?,
+        code: loader(job, &interpreter, &loads)?,
         excuse: format!("This game needs a {model} Spectrum.{advice}"),
     };
     let blocks = (FIRST_FLAG..).zip(loads).map(|(flag, load)| Block { flag, data: load.bytes });
@@ -75,7 +75,7 @@ fn fit(job: &Job, has_banks: bool) -> Result<Interpreter, Error> {
 }
 
 /// Code for USR to call wherever it lies. It returns if the machine is too small.
-fn loader(interpreter: &Interpreter, loads: &[Load]) -> Result<Vec<u8>, Error> {
+fn loader(job: &Job, interpreter: &Interpreter, loads: &[Load]) -> Result<Vec<u8>, Error> {
     let mut table = Vec::new();
     for (load, flag) in loads.iter().zip(FIRST_FLAG..) {
         table.extend([flag, load.bank]);
@@ -87,10 +87,12 @@ fn loader(interpreter: &Interpreter, loads: &[Load]) -> Result<Vec<u8>, Error> {
         asm!("spectrum/asm/tape.z80"),
         arcc_interp_z80::unpacker(),
         Source::bytes("tape_blocks", &table),
+        Source::bytes("error_lines", &art::tape_error()),
         Source::new("end", "loader_end:\n"),
     ];
     let constants = symbols([
         ("BANK_PAGES", interpreter.symbol("BANK_PAGES")),
+        ("COVER", art::cover(job).is_some().into()),
         ("STORY", interpreter.symbol("STORY")),
         ("ENTRY", interpreter.symbol("machine_start")),
     ]);

@@ -3,6 +3,7 @@
 //! A new machine is held to it by being listed. `ARCC_MACHINE=c64` runs it for one machine alone.
 
 mod cases;
+mod cover;
 mod foreign;
 mod journeys;
 mod media;

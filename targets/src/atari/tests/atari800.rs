@@ -10,6 +10,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use crate::atari::simulator::key_code;
+use arcc_imgconv::Dither;
 use arcc_test_support::Rig;
 
 use super::*;
@@ -175,12 +176,12 @@ fn saves_work_under_the_makers_firmware_while_a_picture_shows() {
 }
 
 /// The colours of the band in a screenshot, which has our 200 lines in its middle.
-fn band_in(screenshot: &Path, mode: Mode) -> Option<Vec<u8>> {
+fn band_in(screenshot: &Path, lines: usize) -> Option<Vec<u8>> {
     let mut reader =
         png::Decoder::new(BufReader::new(File::open(screenshot).ok()?)).read_info().ok()?;
     let mut pixels = vec![0; reader.output_buffer_size()?];
     let height = reader.next_frame(&mut pixels).ok()?.height as usize;
-    let lines = pixels.chunks(336).skip(height / 2 - 100).take(mode.height());
+    let lines = pixels.chunks(336).skip(height / 2 - 100).take(lines);
     Some(lines.flat_map(|line| line[8..328].iter().copied().step_by(2)).collect())
 }
 
@@ -188,7 +189,7 @@ fn band_in(screenshot: &Path, mode: Mode) -> Option<Vec<u8>> {
 #[ignore = "needs atari800, Xvfb and xdotool"]
 fn the_band_in_a_screenshot_has_the_pictures_colours() {
     // Each line of input is typed on the real keyboard, and then there is a screenshot.
-    let shell = "exec xvfb-run -a sh -c '
+    let shell = "exec xvfb-run -a -s -noreset sh -c '
         $ATARI -windowed -no-kbdjoy0 -no-kbdjoy1 -screenshots shot.png >log </dev/null &
         while read line; do
             xdotool mousemove 100 100 type --delay 160 \"$line\"; xdotool key --delay 200 Return
@@ -204,10 +205,40 @@ fn the_band_in_a_screenshot_has_the_pictures_colours() {
             let shown = (0..12).any(|_| {
                 writeln!(child.stdin.as_ref().unwrap(), "p {id}").unwrap();
                 shots.next().expect("atari800 runs").unwrap();
-                band_in(&rig.path("shot.png"), mode) == Some(dots(mode, id))
+                band_in(&rig.path("shot.png"), mode.height()) == Some(dots(mode, id))
             });
             assert!(shown, "picture {id} in mode {}", mode.rows());
         }
         child.wait().unwrap();
     }
+}
+
+#[test]
+#[ignore = "needs atari800, Xvfb and xdotool"]
+fn the_cover_shows_while_a_disk_loads_and_the_game_starts_after_it() {
+    let (story, cover) = (Probe::of(20).story(), crate::request::sample_cover());
+    let request = Request { cover: Some((&cover, Dither::Low)), ..request(&story) };
+    for medium in ["atr-dd", "cas"] {
+        let built = try_build(&request, medium).unwrap();
+        assert_agrees(&built, XL, &mut Rehearsal::of(built.start(XL)));
+    }
+
+    let shell = "exec xvfb-run -a -s -noreset sh -c '
+        $ATARI -nopatchall -windowed -no-kbdjoy0 -no-kbdjoy1 -screenshots shot.png >log </dev/null &
+        while read line; do
+            sleep 1; rm -f shot.png; xdotool mousemove 100 100 key --delay 200 F10; sleep 1; echo
+        done
+        kill -9 $!'";
+    let rig = Rig::default();
+    let mut child = spawn(&try_build(&request, "atr").unwrap(), XL, ALTIRRA_OS, &rig, shell);
+    let mut shots = BufReader::new(child.stdout.take().unwrap()).lines();
+    let dots = cover.screen(Target::A8, 24, Dither::Low).dots();
+    let expected = Vec::from_iter(dots.colours.iter().map(|&colour| 2 * colour as u8));
+    let shown = (0..30).any(|_| {
+        writeln!(child.stdin.as_ref().unwrap()).unwrap();
+        shots.next().expect("atari800 runs").unwrap();
+        band_in(&rig.path("shot.png"), 192).as_ref() == Some(&expected)
+    });
+    child.wait().unwrap();
+    assert!(shown);
 }

@@ -186,8 +186,11 @@ fn a_damaged_medium_says_so() {
 
 #[test]
 fn the_turbo_loader_bears_a_tape_that_runs_a_tenth_fast_or_slow() {
-    for percent in [90, 110] {
-        let mut built = build(Probe::default(), "tap");
+    let (story, picture) = (Probe::default().story(), crate::request::sample_cover());
+    let covers = [None, Some((&picture, arcc_imgconv::Dither::None))];
+    for (percent, cover) in [90, 110].into_iter().flat_map(|speed| covers.map(|one| (speed, one))) {
+        let mut built =
+            try_build(&Request { cover, ..Request::new(&story, "Probe") }, "tap").unwrap();
         let mut tape = Tape::read(&built.release.images[0].bytes).unwrap();
         let (.., turbo) = tape.first_program().unwrap();
         tape.pulses[turbo..].iter_mut().for_each(|pulse| *pulse = *pulse * percent / 100);

@@ -59,14 +59,8 @@ impl Fitted {
 
     /// What `segments.s` unpacks.
     pub fn packed_image(&self) -> Vec<u8> {
-        let mut image = vec![IMAGE_VERSION];
-        for segment in self.interpreter.segments.iter().filter(|segment| !segment.bytes.is_empty())
-        {
-            image.extend(segment.address.to_be_bytes());
-            image.extend(zx0::pack(&segment.bytes, zx0::MAX_WINDOW));
-        }
-        image.push(0);
-        image
+        let segments = self.interpreter.segments.iter();
+        pack_segments(segments.map(|segment| (segment.address, &segment.bytes[..])))
     }
 
     pub fn core(&self, job: &Job) -> Core {
@@ -119,4 +113,15 @@ pub fn not_resident(job: &Job, over: usize) -> Error {
 /// The save dialogue. It has a macro, so it comes before the machine's `file_` routines.
 pub fn save_dialogue() -> [Source; 2] {
     [asm!("parts/mos6502/asm/saves.s"), asm!("parts/save_texts.asm")]
+}
+
+/// Bytes by their addresses, as `segments.s` reads them.
+pub fn pack_segments<'a>(segments: impl IntoIterator<Item = (u16, &'a [u8])>) -> Vec<u8> {
+    let mut image = vec![IMAGE_VERSION];
+    for (address, bytes) in segments.into_iter().filter(|(_, bytes)| !bytes.is_empty()) {
+        image.extend(address.to_be_bytes());
+        image.extend(zx0::pack(bytes, zx0::MAX_WINDOW));
+    }
+    image.push(0);
+    image
 }

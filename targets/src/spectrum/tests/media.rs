@@ -53,6 +53,26 @@ fn a_bad_block_loads_after_a_rewind() {
 }
 
 #[test]
+fn a_bad_block_writes_its_message_over_a_cover() {
+    let (story, cover) = (Probe::default().story(), crate::request::sample_cover());
+    let last_row = |cover| {
+        let mut machine =
+            try_build(&Request { cover, ..request(&story) }, "tap").unwrap().power_on();
+        let blocks = Vec::from(machine.recorder.playing.clone());
+        let mut broken = blocks[1].clone();
+        broken.data.truncate(100);
+        machine.recorder.playing = [&blocks[..1], &[broken], &blocks[1..]].concat().into();
+        while machine.screen_bytes()[6911] != 0x46 {
+            crate::Computer::step(&mut machine).unwrap();
+        }
+        let row = colours(machine.screen_bytes(), 192).split_off(184 * 256);
+        machine.start().unwrap();
+        row
+    };
+    assert!(last_row(Some((&cover, arcc_imgconv::Dither::None))) == last_row(None));
+}
+
+#[test]
 fn a_disk_is_720k_only_when_180k_is_too_small() {
     for (kilobytes, format) in [(155, Format::SingleSided), (400, Format::DoubleSided)] {
         let built = built(kilobytes, "dsk");

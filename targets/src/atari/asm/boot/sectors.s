@@ -2,6 +2,8 @@
 ; They read the payload to the top of RAM, under the OS where need be, and then unpack it.
 
 @defn destination, $80
+; The interrupts that go on while the OS is out: none, and then those of the cover.
+@defn kept_interrupts, $82
 @defn BUFFER, $0400
 @defn END_OF_FILE, $88
 
@@ -24,7 +26,12 @@ start:
     jmp .stop
 @else
     sta destination
+    sta kept_interrupts
+@if COVER_PAGES
+    lda #COVER_PAGE
+@else
     lda #PAYLOAD_PAGE
+@endif
     sta destination+1
     lda #WITH_OS
     sta PORTB
@@ -65,7 +72,8 @@ start:
 @endif
     sei
     ldy #0
-    sty NMIEN
+    lda kept_interrupts
+    sta NMIEN
     sty ATRACT
     dec PORTB
 .copy:
@@ -76,6 +84,7 @@ start:
     bne .copy
     inc PORTB
     lda #$40
+    ora kept_interrupts
     sta NMIEN
     cli
     tya
@@ -84,6 +93,17 @@ start:
     bne .block
     ldx destination+1
     inx
+@if COVER_PAGES
+    lda kept_interrupts
+    bne .payload
+    cpx #COVER_PAGE + COVER_PAGES
+    bne .payload
+    jsr COVER_PAGE << 8
+    lda #$80
+    sta kept_interrupts
+    ldx #PAYLOAD_PAGE
+.payload:
+@endif
     cpx #$d0
     bne .page
     ldx #$d8
@@ -95,17 +115,25 @@ start:
     ora #8
     sta COLOR0+1
     cpx #$ff
-    bne .block
-    jmp run_payload
+    beq run_payload
+    jmp .block
     ; The paper turns red. A disk is tried again; a tape has gone past.
 .failed:
+@if COVER_PAGES
+    lda #<.title_list
+    sta SDLSTL
+    sta DLISTL
+    lda #>.title_list
+    sta SDLSTL+1
+    sta DLISTL+1
+@endif
     lda #$32
     sta COLOR0+2
     sta COLPF0+2
 @if ON_TAPE
     bne .failed
 @else
-    bne .block
+    jmp .block
 .read_command:
     @db $31, 1, 'R', $40
     @dw BUFFER, 7, SECTOR_SIZE

@@ -1,5 +1,6 @@
 ; The turbo loader. Each pulse is one bit, highest first, and a timer tells short from long. After
-; a leader and a sync byte comes the packed image, which two running sums check.
+; a leader and a sync byte comes the packed image, which two running sums check. A cover
+; comes first, as a block of its own that ends at the same address.
 
 @defn MOTOR_ON_WITH_IO, WITH_IO - $20
 @defn LEAST_LEADER, 32
@@ -10,6 +11,32 @@
 
 ; Reads the packed image from the tape to PACKED_START.
 fetch_image:
+@if COVER
+    jsr tape_block
+    lda #ALL_RAM
+    sta PORT
+    jsr unpack_get
+    jsr load_segments
+    jsr cover_show
+    lda #<IMAGE_START
+    sta tape_block.start_low+1
+    sta unpack_get+1
+    lda #>IMAGE_START
+    sta tape_block.start_high+1
+    sta unpack_get+2
+    lda #<IMAGE_SUMS
+    sta tape_block.sum_low+1
+    lda #>IMAGE_SUMS
+    sta tape_block.sum_high+1
+    jsr tape_block
+    ; The image unpacks over the cover.
+    lda #$0b
+    sta $d011
+    rts
+@endif
+
+; Out: I/O switched in, and the motor off.
+tape_block:
     lda #MOTOR_ON_WITH_IO
     sta PORT
     lda #$7f
@@ -39,8 +66,10 @@ fetch_image:
     sty tape_sums
     sty tape_sums+1
     sty tape_to
+.start_high:
     lda #>PACKED_START
     sta tape_to+1
+.start_low:
     ldy #<PACKED_START
 .byte:
     jsr tape_get
@@ -65,14 +94,19 @@ fetch_image:
     lda #WITH_IO
     sta PORT
     lda tape_sums
+.sum_low:
     cmp #<SUMS
     bne tape_failed
     lda tape_sums+1
+.sum_high:
     cmp #>SUMS
     bne tape_failed
     rts
 
 tape_failed:
+@if COVER
+    jsr cover_give_way
+@endif
     ldx #40
 .letter:
     lda error_text-1,x
