@@ -14,17 +14,20 @@ use crate::failure::Failure;
 /// The options of every command that compiles.
 #[derive(Debug, Clone, Default, clap::Args)]
 pub struct SourceOptions {
-    /// The Z-machine version: 5 (up to 256 KB) or 8 (512 KB). ZIL also takes 3 and 4
+    /// The Z-machine version: 5 (up to 256 KB) or 8 (512 KB). ZIL takes 1 to 8
     #[arg(long, value_name = "N", value_parser = version)]
     pub zversion: Option<u8>,
-    /// Look for granules and forks of the library in DIR. Repeatable
+    /// Look for granules, forks of the library and ZIL files, such as zillib, in DIR. Repeatable
     #[arg(short = 'L', long = "lib", value_name = "DIR")]
     pub library_folders: Vec<PathBuf>,
+    /// Whose ZIL the source is, if it does not show: infocom, early or zilf
+    #[arg(long, value_name = "NAME")]
+    pub dialect: Option<arcc_compiler::zil::Dialect>,
 }
 
 fn version(text: &str) -> Result<u8, String> {
-    let version = text.parse().ok().filter(|version| matches!(version, 3 | 4 | 5 | 8));
-    version.ok_or_else(|| "not supported; the versions are 5 and 8, and for ZIL 3 and 4".to_owned())
+    let version = text.parse().ok().filter(|version| matches!(version, 1..=8));
+    version.ok_or_else(|| "not supported; the versions are 5 and 8, and for ZIL 1 to 8".to_owned())
 }
 
 pub struct Built {
@@ -61,6 +64,7 @@ impl SourceOptions {
         }
         Ok(Options {
             version: self.zversion,
+            dialect: self.dialect,
             serial: default_serial()?,
             library_folders: self.library_folders.clone(),
             ..Options::default()

@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 
 use arcc_imgconv::{FileName, Pack, Slot, read_picture, write_png};
 use arcc_workbench::map;
-use arcc_zmachine::Story;
+use arcc_zmachine::header::HeaderError;
+use arcc_zmachine::{LoadError, Story};
 
 use crate::failure::Failure;
 use crate::{bundle, files, pictures};
@@ -42,7 +43,11 @@ impl Kind {
         let unless = |fits: bool, objection| (!fits).then_some(objection);
         match self {
             Self::Story => {
-                unless(!Pack::is_pack(old) && Story::load(old).is_ok(), "is not a story file")
+                let is_story = matches!(
+                    Story::load(old),
+                    Ok(_) | Err(LoadError::Header(HeaderError::Version6))
+                );
+                unless(!Pack::is_pack(old) && is_story, "is not a story file")
             }
             Self::Pack => unless(is_like_pack(old, new), "is not a pack of this kind"),
             Self::Executable => unless(bundle::is_bundle(old), "is not a game that arcc built"),

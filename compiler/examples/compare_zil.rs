@@ -1,7 +1,9 @@
-//! Plays two builds of one Infocom game side by side, and reports each reply that differs.
+//! Plays two builds of one ZIL game side by side, and reports each reply that differs.
 //!
 //!     cargo run -p arcc-compiler --example compare_zil -- OURS.z3 THEIRS.z3 WALK [SEED] [DETOURS]
 //!
+//! WALK is a file, or the number of commands to make up. A made-up command that gets different
+//! replies or ends the game is taken back with the few before it, so that the two stay in step.
 //! At each step of the walk it also takes DETOURS detours of a few made-up commands, and comes back.
 
 use std::error::Error;
@@ -9,9 +11,12 @@ use std::process::ExitCode;
 
 use arcc_workbench::Walk;
 use arcc_zmachine::dictionary::Dictionary;
-use arcc_zmachine::{End, Options, Session, Story};
+use arcc_zmachine::{End, Options, Reply, Session, Story};
 
 const DETOUR_COMMANDS: usize = 6;
+const TAKEN_BACK: usize = 3;
+/// How often RETURN is pressed for a story that waits for a key.
+const MAX_KEYS: usize = 12;
 /// Characters around a difference.
 const SHOWN: usize = 120;
 const RELEASE: std::ops::Range<usize> = 2..4;
@@ -38,14 +43,24 @@ struct Tally {
 impl Pair {
     /// Gives the reply, unless the builds disagree or the game is over.
     fn send(&mut self, line: Option<&str>, context: &str, tally: &mut Tally) -> Option<String> {
-        let [ours, theirs] = self.0.each_mut().map(|session| session.exchange(line, None));
+        let [ours, theirs] = self.0.each_mut().map(|session| {
+            let mut reply = session.exchange(line, None);
+            for _ in 0..MAX_KEYS {
+                if reply.end == End::Key {
+                    let Reply { output, instructions, end } = session.send("");
+                    reply.output.extend(output);
+                    (reply.instructions, reply.end) = (reply.instructions + instructions, end);
+                }
+            }
+            reply
+        });
         tally.commands += usize::from(line.is_some());
         tally.instructions[0] += ours.instructions;
         tally.instructions[1] += theirs.instructions;
         let same_end = std::mem::discriminant(&ours.end) == std::mem::discriminant(&theirs.end);
-        if ours.text() != theirs.text() || !same_end {
+        let [our_text, their_text] = [&ours, &theirs].map(without_compiler);
+        if our_text != their_text || !same_end {
             tally.differences += 1;
-            let (our_text, their_text) = (ours.text(), theirs.text());
             let pairs = our_text.chars().zip(their_text.chars());
             let start = pairs.take_while(|(a, b)| a == b).count().saturating_sub(SHOWN / 3);
             let excerpt = |text: &str| text.chars().skip(start).take(SHOWN).collect::<String>();
@@ -57,10 +72,20 @@ impl Pair {
     }
 }
 
+/// The banner of ZILF's library names the compiler, between a slash and `lib`.
+fn without_compiler(reply: &Reply) -> String {
+    let text = reply.text();
+    let cut = text
+        .split_once(" lib ")
+        .and_then(|(front, back)| Some([front.rsplit_once(" / ")?.0, back]));
+    cut.map_or(text.clone(), |parts| parts.join(" "))
+}
+
 struct Inventor {
     words: Vec<(String, u8)>,
     /// The nouns that the game has printed, latest last.
     nouns_seen: Vec<String>,
+    word_length: usize,
     random: fastrand::Rng,
 }
 
@@ -70,12 +95,18 @@ impl Inventor {
         let words = Dictionary::at(bytes, story.header().dictionary)?.words(bytes, codec)?;
         let part = |address: u32| bytes[address as usize + codec.word_bytes()];
         let words = words.into_iter().map(|(address, text)| (text, part(address))).collect();
-        Ok(Self { words, nouns_seen: Vec::new(), random: fastrand::Rng::with_seed(seed.into()) })
+        let word_length = codec.word_bytes() / 2 * 3;
+        Ok(Self {
+            words,
+            nouns_seen: Vec::new(),
+            word_length,
+            random: fastrand::Rng::with_seed(seed.into()),
+        })
     }
 
     fn read(&mut self, reply: &str) {
         for word in reply.to_lowercase().split(|c: char| !c.is_alphabetic()) {
-            let key: String = word.chars().take(6).collect();
+            let key: String = word.chars().take(self.word_length).collect();
             if self.words.iter().any(|(text, part)| *text == key && part & NOUN != 0) {
                 self.nouns_seen.push(key);
             }
@@ -126,11 +157,28 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let options = Options { seed, ..Options::default() };
     let mut pair = Pair([&ours, &theirs].map(|story| Session::new(story, options.clone())));
     let (mut walked, mut strayed) = (Tally::default(), Tally::default());
-    let walk = Walk::read(&std::fs::read(walk)?)?;
-    let lines = walk.commands().into_iter();
-    for (step, line) in [None].into_iter().chain(lines.map(Some)).enumerate() {
-        let context = format!("step {step}: {}", line.unwrap_or("the opening"));
-        inventor.read(&pair.send(line, &context, &mut walked).unwrap_or_default());
+    let (written, steps) = match walk.parse() {
+        Ok(count) => (Vec::new(), count),
+        Err(_) => {
+            let walk = Walk::read(&std::fs::read(walk)?)?;
+            let lines: Vec<_> = walk.commands().into_iter().map(String::from).collect();
+            let count = lines.len();
+            (lines, count)
+        }
+    };
+    let mut history = Vec::new();
+    for step in 0..=steps {
+        let made_up = (step > written.len()).then(|| inventor.command());
+        history.extend(made_up.as_ref().map(|_| pair.clone()));
+        let line = made_up.as_ref().or(written.get(step.wrapping_sub(1)));
+        let context = format!("step {step}: {}", line.map_or("the opening", |line| line));
+        match pair.send(line.map(String::as_str), &context, &mut walked) {
+            Some(reply) => inventor.read(&reply),
+            None => {
+                pair =
+                    history.drain(history.len().saturating_sub(TAKEN_BACK)..).next().unwrap_or(pair)
+            }
+        }
         for _ in 0..detours {
             let (mut detour, mut context) = (pair.clone(), context.clone());
             for _ in 0..DETOUR_COMMANDS {

@@ -19,9 +19,11 @@ const STACK_BYTES: usize = 128 << 20;
 pub struct Options {
     /// The Z-machine version, in place of the source language's usual one.
     pub version: Option<u8>,
+    /// For ZIL, in place of the one that the source shows.
+    pub dialect: Option<zil::Dialect>,
     /// The serial of a story that gives none.
     pub serial: [u8; 6],
-    /// Searched for granules and for forks of the library.
+    /// Searched for granules, for forks of the library, and for the files that ZIL inserts.
     pub library_folders: Vec<PathBuf>,
     /// Without it every handler is a routine of its own, and the line table is exact.
     pub optimise: bool,
@@ -35,6 +37,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             version: None,
+            dialect: None,
             serial: *b"000000",
             library_folders: Vec::new(),
             optimise: true,
@@ -139,18 +142,7 @@ impl Compilation {
     ) -> Option<Compiled> {
         let (mut program, mut summary) = if is_zil(path) {
             let Self { sources, diagnostics, .. } = self;
-            (
-                zil::lower(
-                    path,
-                    bytes,
-                    files,
-                    sources,
-                    options.version,
-                    options.serial,
-                    diagnostics,
-                )?,
-                None,
-            )
+            (zil::lower(path, bytes, files, options, sources, diagnostics)?, None)
         } else {
             let (program, summary) = self.lower_arcturus(path, bytes, files, options)?;
             (program, Some(summary))

@@ -8,8 +8,6 @@
 <INSERT-FILE "PARSER">
 <INSERT-FILE "VERBS">
 
-<PROPDEF POINTS 0>
-
 <CONSTANT BEST-SCORE 30>
 
 <ROUTINE GO ()
@@ -17,11 +15,7 @@
 You are the only one who has not found an excuse." CR CR
         "THE STOPPED CLOCK|
 Release " N <LOWCORE RELEASEID> CR CR>
-  <GOTO ,SQUARE>
-  <REPEAT ()
-    <COND (<PARSE-COMMAND>
-           <PERFORM>
-           <SETG MOVES <+ ,MOVES 1>>)>>>
+  <PLAY ,SQUARE>>
 
 <OBJECT PLAYER
   (DESC "yourself")
@@ -85,7 +79,12 @@ tower is to the north.")
   (SYNONYM LANTERN LAMP)
   (ADJECTIVE TIN)
   (FLAGS TAKEBIT LAMPBIT)
-  (POINTS 5)>
+  (POINTS 5)
+  (ACTION LANTERN-F)>
+
+<ROUTINE LANTERN-F ()
+  <COND (<AND <VERB? DROP> <NOT <FSET? ,HERE ,LITBIT>>>
+         <TELL "You would never find it again." CR>)>>
 
 <OBJECT IRON-PIN
   (IN CHEST)

@@ -1,5 +1,10 @@
 "The verbs, and what they do when no object has a better idea."
 
+; The flags and properties that these verbs look for, whether or not an object has them.
+<ORDER-FLAGS? LAST CONTAINERBIT LITBIT SCENERYBIT>
+<PROPDEF POINTS 0>
+<PROPDEF TEXT <>>
+
 <SYNONYM NORTH N>
 <SYNONYM EAST E>
 <SYNONYM WEST W>
@@ -53,6 +58,13 @@
         (<FSET? <GET-SMALL .EXIT 1> ,OPENBIT> <GOTO <GET-SMALL .EXIT 0>>)
         (ELSE <TELL "The " D <GET-SMALL .EXIT 1> " is shut." CR>)>>
 
+<ROUTINE PLAY (ROOM)
+  <GOTO .ROOM>
+  <REPEAT ()
+    <COND (<PARSE-COMMAND>
+           <PERFORM>
+           <SETG MOVES <+ ,MOVES 1>>)>>>
+
 <ROUTINE GOTO (ROOM)
   <MOVE ,PLAYER <SETG HERE .ROOM>>
   <V-LOOK>>
@@ -90,9 +102,8 @@
               <TELL "You take the " D ,PRSO "." CR>)>>
 
 <ROUTINE V-DROP ()
-  <COND (<AND <==? ,PRSO ,LANTERN> <NOT <FSET? ,HERE ,LITBIT>>>
-         <TELL "You would never find it again." CR>)
-        (ELSE <MOVE ,PRSO ,HERE> <TELL "You put down the " D ,PRSO "." CR>)>>
+  <MOVE ,PRSO ,HERE>
+  <TELL "You put down the " D ,PRSO "." CR>>
 
 <ROUTINE PRE-PUT ()
   <COND (<==? ,PRSO ,PRSI> <TELL "It will not go into itself." CR>)>>
@@ -118,7 +129,7 @@
 
 <ROUTINE V-LIGHT ()
   <COND (<FSET? ,PRSO ,LAMPBIT> <FSET ,PRSO ,LITBIT> <TELL "The wick catches." CR>)
-        (ELSE <TELL "The town has trouble enough." CR>)>>
+        (ELSE <TELL "That will not light." CR>)>>
 
 <ROUTINE V-PULL () <TELL "Nothing comes of it." CR>>
 

@@ -53,15 +53,17 @@ fn switches(plan: &Plan) -> Vec<(&'static str, bool)> {
         ("DRAWN_SCREEN", plan.machine.screen.is_drawn),
         ("QUICK_STORAGE", plan.options.quick_storage),
         ("SEEDED", plan.options.seed.is_some()),
+        ("SHIFT_LOCKS", version <= 2),
+        ("NEW_LINE_ZCHAR", version == 1),
         ("PACKED_BY_4", version >= 4),
         ("PACKED_BY_8", version == 8),
         ("PACKING_OFFSETS", version == 7),
         ("WIDE_OBJECTS", version >= 4),
         ("OBJECT_TABLE", !plan.paged),
         ("INITIAL_VALUES", version < 5),
-        ("STATUS_LINE", version == 3),
-        ("TIME_GAME", version == 3 && header.flags1 & 2 != 0),
-        ("SAVE_BRANCHES", version == 3),
+        ("STATUS_LINE", version <= 3),
+        ("TIME_GAME", version <= 3 && header.flags1 & 2 != 0),
+        ("SAVE_BRANCHES", version <= 3),
         ("COUNTED_TEXT", version >= 5),
         ("STARTS_AT_TOP", version >= 5),
         ("LONG_CALLS", uses(&[Op::CallVs2, Op::CallVn2])),
@@ -80,7 +82,7 @@ fn switches(plan: &Plan) -> Vec<(&'static str, bool)> {
 /// How many values one routine can have on its evaluation stack. Infocom's version 3 interpreters
 /// had less for all routines together.
 fn stack_slots(plan: &Plan) -> u32 {
-    if plan.version() == 3 { 128 } else { 256 }
+    if plan.version() <= 3 { 128 } else { 256 }
 }
 
 fn memory(plan: &Plan) -> Vec<(&'static str, u32)> {
@@ -127,14 +129,14 @@ fn memory(plan: &Plan) -> Vec<(&'static str, u32)> {
 
 /// The address of object 1, and the bytes in an entry.
 pub(crate) fn object_entries(plan: &Plan) -> (u32, u32) {
-    let (defaults, entry) = if plan.version() == 3 { (31, 9) } else { (63, 14) };
+    let (defaults, entry) = if plan.version() <= 3 { (31, 9) } else { (63, 14) };
     (u32::from(plan.analysis.header.objects) + 2 * defaults, entry)
 }
 
 fn objects(plan: &Plan) -> Vec<(&'static str, u32)> {
     let header = &plan.analysis.header;
     let (first, entry_bytes) = object_entries(plan);
-    let (parent, link, mask) = if plan.version() == 3 { (4, 1, 0x1f) } else { (6, 2, 0x3f) };
+    let (parent, link, mask) = if plan.version() <= 3 { (4, 1, 0x1f) } else { (6, 2, 0x3f) };
     let count = u32::from(Objects::new(plan.analysis.story, header).count());
     vec![
         ("DEFAULTS_ADDRESS", header.objects.into()),
@@ -178,7 +180,7 @@ fn screen(plan: &Plan) -> Vec<(&'static str, u32)> {
         ("ROWS", screen.rows.into()),
         ("HIDDEN_ROWS", screen.hidden_rows.into()),
         ("STORY_VERSION", plan.version().into()),
-        ("STATUS_ROWS", (plan.version() == 3).into()),
+        ("STATUS_ROWS", (plan.version() <= 3).into()),
         ("ALL_ROWS", all_rows),
         ("INK_BYTES", all_rows * u32::from(screen.columns)),
         ("SPACE", tables::glyph(plan, ' ').into()),

@@ -40,7 +40,7 @@ pub fn fit(
         paged: false,
         undo: analysis.may_use(Op::SaveUndo),
         // With the evaluation stack, this is the Standard's 1,024 words from version 4.
-        frame_pages: if analysis.header.version == 3 { 4 } else { 6 },
+        frame_pages: if analysis.header.version <= 3 { 4 } else { 6 },
         expansions: false,
         native: None,
     };

@@ -116,7 +116,7 @@ pub(crate) fn extension(plan: &Plan) -> (u32, Vec<u8>) {
 fn header_fields(plan: &Plan) -> Vec<u8> {
     let (screen, header) = (&plan.machine.screen, &plan.analysis.header);
     let mut fields = vec![(at::STANDARD, vec![1, 1])];
-    if plan.version() == 3 {
+    if plan.version() <= 3 {
         // There is a status line, the screen splits, and the font is of fixed pitch.
         fields.push((at::FLAGS1, vec![header.flags1 & !0x70 | 0x20]));
     } else {

@@ -93,6 +93,8 @@ pub(crate) fn story_constants(analysis: &Analysis) -> Symbols {
     let header = &analysis.header;
     let dynamic = &analysis.story[..header.static_base.into()];
     symbols([
+        ("SINCE_V2", (header.version >= 2).into()),
+        ("SINCE_V3", (header.version >= 3).into()),
         ("SINCE_V4", (header.version >= 4).into()),
         ("SINCE_V5", (header.version >= 5).into()),
         ("SINCE_V8", (header.version >= 8).into()),
@@ -126,7 +128,7 @@ fn alphabets(analysis: &Analysis) -> Source {
         row[6..].copy_from_slice(letters);
     }
     table[0] = b' ';
-    table[64 + 6..][..2].copy_from_slice(&[0, arcc_zmachine::zscii::NEWLINE]);
+    table[64 + 6] = 0;
     let mut source = Source::bytes("alphabets", &table);
     *source.text.to_mut() += "@assert (>alphabets) == (>(alphabets + 95))\n";
     source

@@ -78,7 +78,7 @@ struct Facts {
 impl Facts {
     fn new(machine: &Machine) -> Self {
         let table = machine.objects();
-        let length = if machine.story().header().version == 3 { 5 } else { 8 };
+        let length = if machine.story().header().version <= 3 { 5 } else { 8 };
         let entries = (1..=table.count()).filter_map(|object| table.entry(object).ok());
         let objects = entries.map(|at| (at as usize..at as usize + length, Vec::new())).collect();
         let mut facts = Self { objects, seen: HashSet::new() };

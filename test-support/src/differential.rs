@@ -84,7 +84,7 @@ pub fn play_seeded<S: Simulator + ?Sized>(
         if !expected.output.iter().any(redraws) && rows(&reply.text) != rows(&text) {
             return Err(format!("at {line:?} the core printed\n{}\nand not\n{text}", reply.text));
         }
-        let skipped = usize::from(story.header().version == 3);
+        let skipped = usize::from(story.header().version <= 3);
         let screen = session.screen().map(|screen| screen.lines()).unwrap_or_default();
         let screen: Vec<_> = screen.iter().map(|row| row.trim_end()).collect();
         let shown = machine.screen();

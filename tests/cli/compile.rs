@@ -57,7 +57,7 @@ fn a_failure_has_its_status_and_harms_no_file() {
         (&[], 2, "Usage"),
         (&["missing.storyarc"], 2, "missing.storyarc"),
         (&["good.txt", "-L", "nowhere"], 2, "no such folder"),
-        (&["good.txt", "--zversion", "6"], 2, "not supported"),
+        (&["good.txt", "--zversion", "9"], 2, "not supported"),
         (&["good.txt", "-o", "./good.txt"], 2, "no format that arcc writes"),
         (&["good.txt", "-o", "my gäme.storyarc"], 2, "a source file's name"),
         (&["good.txt", "-o", "a.d64"], 2, "use `arcc build`"),

@@ -39,8 +39,8 @@ pub enum HeaderError {
     TooShort(usize),
     #[error("not a story file: its first byte, {0}, is no Z-machine version")]
     NotAStory(u8),
-    #[error("the story is of version {0}; versions 3, 4, 5, 7 and 8 are supported")]
-    Version(u8),
+    #[error("the story is of version 6, which our interpreters do not play; Frotz does")]
+    Version6,
     #[error("the story is cut short: its header promises {promised} bytes and it has {found}")]
     Truncated { promised: u32, found: usize },
     #[error("the story is damaged: its {field} is at ${address:04x}, which cannot be")]
@@ -81,8 +81,8 @@ impl Header {
     pub fn parse(story: &[u8]) -> Result<Self, HeaderError> {
         let bytes = story.first_chunk::<SIZE>().ok_or(HeaderError::TooShort(story.len()))?;
         let version = match bytes[at::VERSION] {
-            version @ (3..=5 | 7 | 8) => version,
-            version @ (1 | 2 | 6) => return Err(HeaderError::Version(version)),
+            version @ (1..=5 | 7 | 8) => version,
+            6 => return Err(HeaderError::Version6),
             other => return Err(HeaderError::NotAStory(other)),
         };
         let word = |at: usize| u16::from_be_bytes([bytes[at], bytes[at + 1]]);
@@ -136,11 +136,7 @@ impl Header {
 
     /// The bytes in one unit of a packed address.
     pub fn packing(&self) -> u32 {
-        match self.version {
-            ..=3 => 2,
-            4..=7 => 4,
-            _ => 8,
-        }
+        packing(self.version)
     }
 
     pub fn unpack_routine(&self, packed: u16) -> u32 {
@@ -154,6 +150,15 @@ impl Header {
     /// Whether the story's bytes add up to its checksum.
     pub fn verifies(&self, story: &[u8]) -> bool {
         story.get(..self.length as usize).is_some_and(|story| checksum(story) == self.checksum)
+    }
+}
+
+/// The bytes in one unit of a packed address.
+pub fn packing(version: u8) -> u32 {
+    match version {
+        ..=3 => 2,
+        4..=7 => 4,
+        _ => 8,
     }
 }
 

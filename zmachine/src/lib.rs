@@ -51,4 +51,4 @@ pub use machine::{Machine, Observer, Options, Stop};
 pub use output::Output;
 pub use screen::Screen;
 pub use session::{End, Reply, Session, play};
-pub use story::Story;
+pub use story::{LoadError, Story};

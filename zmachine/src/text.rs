@@ -14,7 +14,14 @@ pub const DEFAULT_ALPHABETS: Alphabets = [
     *b" \r0123456789.,!?_#'\"/\\-:()",
 ];
 
+/// Version 1 has a Z-character of its own for the new line, and so room for a `<`.
+pub fn standard_alphabets(version: u8) -> Alphabets {
+    let [small, capital, marks] = DEFAULT_ALPHABETS;
+    [small, capital, if version == 1 { *b" 0123456789.,!?_#'\"/\\<-:()" } else { marks }]
+}
+
 const PAD: u8 = 5;
+const ESCAPE: u8 = 6;
 /// More characters than a whole story holds without abbreviations.
 const LONGEST_STRING: usize = 1 << 20;
 
@@ -38,7 +45,7 @@ enum Next {
 
 impl Codec {
     pub fn of(story: &[u8], header: &Header) -> Result<Self, FaultKind> {
-        let mut alphabets = DEFAULT_ALPHABETS;
+        let mut alphabets = standard_alphabets(header.version);
         if header.alphabet != 0 {
             let addresses = u32::from(header.alphabet)..;
             for (code, address) in alphabets.as_flattened_mut().iter_mut().zip(addresses) {
@@ -88,18 +95,26 @@ impl Codec {
         out: &mut Vec<u16>,
         nested: bool,
     ) -> Result<u32, FaultKind> {
-        const PLAIN: Next = Next::Letter { alphabet: 0 };
-        let mut next = PLAIN;
+        // Only versions 1 and 2 can lock a shift, and their shifts go round from the locked alphabet.
+        let (is_early, mut locked) = (self.version <= 2, 0);
+        let mut next = Next::Letter { alphabet: locked };
         loop {
             let word = memory.word(address)?;
             address += 2;
             for zchar in [word >> 10, word >> 5, word].map(|bits| bits as u8 & 31) {
+                let plain = Next::Letter { alphabet: locked };
                 let mut emit = |code: u16| {
                     out.push(code);
-                    PLAIN
+                    plain
                 };
                 next = match (next, zchar) {
                     (Next::Letter { .. }, 0) => emit(b' '.into()),
+                    (Next::Letter { .. }, 1) if self.version == 1 => emit(zscii::NEWLINE.into()),
+                    (Next::Letter { .. }, 2..=5) if is_early => {
+                        let alphabet = (locked + 1 + usize::from(zchar % 2)) % 3;
+                        locked = if zchar >= 4 { alphabet } else { locked };
+                        Next::Letter { alphabet }
+                    }
                     (Next::Letter { .. }, 1..=3) => Next::Abbreviation { bank: zchar - 1 },
                     (Next::Letter { .. }, 4 | 5) => {
                         Next::Letter { alphabet: usize::from(zchar - 3) }
@@ -117,7 +132,7 @@ impl Codec {
                         let entry =
                             u32::from(self.abbreviations) + 2 * u32::from(32 * bank + index);
                         self.expand(memory, 2 * u32::from(memory.word(entry)?), out, true)?;
-                        PLAIN
+                        plain
                     }
                 };
             }
@@ -135,25 +150,37 @@ impl Codec {
         if self.version <= 3 { 4 } else { 6 }
     }
 
+    /// The alphabet that has `code`, and its Z-character there.
+    fn place(&self, code: u8) -> Option<(u8, u8)> {
+        const ESCAPE_INDEX: usize = 2 * 26;
+        let mut places = self.alphabets.as_flattened().iter().enumerate();
+        let (index, _) = places.find(|&(index, &own)| own == code && index != ESCAPE_INDEX)?;
+        Some((index as u8 / 26, index as u8 % 26 + 6))
+    }
+
     /// ZSCII in dictionary form: cut or padded to `word_bytes`.
     pub fn encode_word(&self, word: &[u8]) -> Vec<u8> {
         let mut zchars = Vec::with_capacity(16);
-        for &code in word.iter().take(9) {
-            let place = |alphabet: usize, from: usize| {
-                (from..26)
-                    .find(|&index| self.alphabets[alphabet][index] == code)
-                    .map(|index| index as u8 + 6)
-            };
+        let mut locked = 0;
+        for (index, &code) in word.iter().enumerate().take(9) {
             if code == b' ' {
                 zchars.push(0);
-            } else if let Some(zchar) = place(0, 0) {
-                zchars.push(zchar);
-            } else if let Some(zchar) = place(1, 0) {
-                zchars.extend([4, zchar]);
-            } else if let Some(zchar) = place(2, 1) {
-                zchars.extend([5, zchar]);
-            } else {
-                zchars.extend([5, 6, code >> 5, code & 31]);
+                continue;
+            }
+            let (alphabet, zchar) = self.place(code).unwrap_or((2, ESCAPE));
+            let steps = (alphabet + 3 - locked) % 3;
+            if steps > 0 {
+                // Versions 1 and 2 lock the shift for two characters of one alphabet (3.7.1).
+                let next = word
+                    .get(index + 1)
+                    .map(|&next| self.place(next).map_or(2, |(alphabet, _)| alphabet));
+                let locks = self.version <= 2 && next == Some(alphabet);
+                zchars.push(if self.version > 2 || locks { 3 } else { 1 } + steps);
+                locked = if locks { alphabet } else { locked };
+            }
+            zchars.push(zchar);
+            if (alphabet, zchar) == (2, ESCAPE) {
+                zchars.extend([code >> 5, code & 31]);
             }
         }
         zchars.resize(self.word_bytes() / 2 * 3, PAD);

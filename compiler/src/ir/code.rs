@@ -156,6 +156,8 @@ pub enum Op {
     SoundEffect,
     /// EXT:128, with the picture's id and the band's mode.
     DrawImage,
+    /// An opcode as version 6 has it. One that branches gives 1 or 0.
+    Graphical(arcc_zmachine::opcode::Op),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

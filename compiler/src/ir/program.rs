@@ -32,7 +32,7 @@ pub struct Program {
 
 #[derive(Debug, Clone, Default)]
 pub struct Header {
-    /// 3, 4, 5 or 8.
+    /// 1 to 8.
     pub version: u8,
     pub release: u16,
     pub serial: [u8; 6],
@@ -41,6 +41,12 @@ pub struct Header {
     pub flags1: u8,
     /// The back end adds the undo and colour bits when those opcodes survive.
     pub flags2: u16,
+    /// The keys that end a `read`. Needs `fixed_layout`, which keeps every table.
+    pub terminators: Option<TableId>,
+    /// The least number of words in the header's extension.
+    pub extension_words: u8,
+    /// The program's own, in place of standard or computed ones.
+    pub alphabets: Option<arcc_zmachine::text::Alphabets>,
 }
 
 /// A 16-bit value that is known once the story is laid out.

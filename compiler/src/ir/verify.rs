@@ -96,7 +96,7 @@ fn signature(op: Op) -> (RangeInclusive<usize>, bool) {
         ScanTable => (3..=4, true),
         Read => (1..=4, true),
         ReadChar => (1..=3, true),
-        Save | Restore => (0..=4, true),
+        Save | Restore | Graphical(_) => (0..=4, true),
         NewLine | ShowStatus => (0..=0, false),
         Push | RemoveObj | Print | PrintAddr | PrintChar | PrintNum | PrintObj | PrintUnicode
         | SplitWindow | SetWindow | EraseWindow | EraseLine | GetCursor | SetTextStyle

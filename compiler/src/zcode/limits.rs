@@ -1,6 +1,6 @@
 //! The ceilings of each version of the Z-machine.
 
-use arcc_zmachine::header::length_unit;
+use arcc_zmachine::header::{length_unit, packing};
 
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
@@ -25,15 +25,15 @@ pub struct Limits {
 
 impl Limits {
     pub fn of(version: u8) -> Result<Self, Diagnostic> {
-        let unit = length_unit(version) as usize;
+        let unit = packing(version) as usize;
         // The header's length field is one word.
-        let story = unit * 0xffff;
+        let story = length_unit(version) as usize * 0xffff;
         let (objects, attributes, properties, property_bytes, arguments) = match version {
-            3 => (255, 32, 31, 8, 3),
-            4 | 5 | 8 => (0xffff, 48, 63, 64, 7),
+            1..=3 => (255, 32, 31, 8, 3),
+            4..=8 => (0xffff, 48, 63, 64, 7),
             _ => {
-                let message = format!("Z-machine version {version} is not supported");
-                return Err(Diagnostic::error(None, message).hint("use version 3, 4, 5 or 8"));
+                let message = format!("the Z-machine has no version {version}");
+                return Err(Diagnostic::error(None, message).hint("the versions are 1 to 8"));
             }
         };
         Ok(Self {

@@ -19,7 +19,7 @@ mod text;
 
 use arcc_zmachine::info::StoryInfo;
 pub use sizes::Sizes;
-pub use text::dictionary_key;
+pub use text::{dictionary_key, dictionary_key_with, is_cut_short};
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::Program;

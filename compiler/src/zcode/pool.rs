@@ -36,8 +36,8 @@ impl Globals {
         for (slot, id) in variables.iter_mut().filter(|slot| slot.is_none()).zip(unpinned) {
             *slot = Some(id);
         }
-        // A version 3 interpreter reads three globals for its status line.
-        let least = if program.header.version == 3 { 3 } else { 1 };
+        // Up to version 3 the interpreter reads three globals for its status line.
+        let least = if program.header.version <= 3 { 3 } else { 1 };
         variables.truncate(
             variables.iter().rposition(Option::is_some).map_or(0, |last| last + 1).max(least),
         );

@@ -42,6 +42,7 @@ pub fn machine_op(inst: &Inst, version: u8) -> Z {
             match inst.op {
                 $(Op::$same => Z::$same,)*
                 $(Op::$from => $to,)*
+                Op::Graphical(op) => op,
             }
         };
     }
@@ -140,7 +141,9 @@ impl Selector<'_> {
         }
         match (inst.op, &mut operands[..], dest) {
             (Op::Copy, &mut [source], Some(dest)) => return self.copy(source, dest),
-            (Op::Pull, _, Some(dest)) => return self.emit(op, &[Ref(dest)], None),
+            (Op::Pull, _, Some(dest)) if self.version != 6 => {
+                return self.emit(op, &[Ref(dest)], None);
+            }
             (Op::Add | Op::Sub, &mut [left, Number(right)], _) => {
                 let step = if inst.op == Op::Add { right } else { right.wrapping_neg() };
                 return match (dest, step) {
@@ -281,7 +284,7 @@ impl Selector<'_> {
     fn emit(&mut self, op: Z, operands: &[Operand], store: Option<Variable>) -> Selected {
         let Some(opcode) = op.opcode(self.version) else {
             let (first, opcode) =
-                (3..=5).find_map(|version| Some((version, op.opcode(version)?))).unzip();
+                (1..=6).find_map(|version| Some((version, op.opcode(version)?))).unzip();
             let (name, first) = (opcode.map_or("this", |opcode| opcode.name), first.unwrap_or(5));
             let message = format!(
                 "`{name}` needs version {first}, and the story is version {}",

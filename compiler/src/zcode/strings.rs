@@ -20,7 +20,7 @@ pub fn place(code: &mut Code, program: &mut Program, usage: &Usage) -> Vec<Strin
         .for_each(|text| prints[text] += 1);
     let mut apart: IdVec<StringId, bool> =
         usage.strings.values().map(|uses| uses.escapes > 0).collect();
-    let padding = arcc_zmachine::header::length_unit(version) as usize / 2 - 1;
+    let padding = arcc_zmachine::header::packing(version) as usize / 2 - 1;
     for body in code.values_mut() {
         let mut room = INLINE_LIMIT;
         for block in body.blocks.values_mut() {

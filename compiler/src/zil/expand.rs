@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::definitions::{Body, Definition};
+use super::definitions::{self, Body, Definition};
 use super::mdl::{Atom, Data, Eval, Mdl, Parameter, TableRef, Unwind, Value, fail, is_callable};
 use super::tree::{self, Declared, Expansion, Kind, Name, Node, Place, Tree};
 use crate::diagnostic::Diagnostic;
@@ -49,6 +49,8 @@ impl Context {
 /// Faults go to `mdl.diagnostics`, and leave the tree incomplete.
 pub fn expand(mdl: &mut Mdl) -> Tree {
     let mut tree = Tree::default();
+    let result = definitions::finish(mdl);
+    mdl.report(result);
     // A macro can add definitions while these loops run.
     let mut next = 0;
     while let Some(definition) = mdl.definitions.named.get(next).filter(|_| !mdl.has_given_up()) {
@@ -63,12 +65,12 @@ pub fn expand(mdl: &mut Mdl) -> Tree {
 }
 
 fn add_definition(mdl: &mut Mdl, definition: Definition, tree: &mut Tree) -> Eval<()> {
-    let (name, span) = (mdl.heap.name(definition.name).clone(), definition.span);
+    let (name, span) = (mdl.story_name(definition.name), definition.span);
     let data = Context::new(Mode::Data);
     match definition.body {
         Body::Routine(parts) => tree.routines.push(routine(mdl, name, span, &parts)?),
         Body::Object { is_room, properties } => {
-            let properties = nodes(mdl, &properties, &data)?;
+            let properties = object_properties(mdl, &properties)?;
             tree.objects.push(tree::Object { name, span, is_room, properties });
         }
         Body::Global(value) => {
@@ -81,14 +83,35 @@ fn add_definition(mdl: &mut Mdl, definition: Definition, tree: &mut Tree) -> Eva
     Ok(())
 }
 
+/// A property that has a `PROPSPEC` holds what that function makes of it, less the first element.
+fn object_properties(mdl: &mut Mdl, written: &[Value]) -> Eval<Vec<Node>> {
+    let (data, mut properties) = (Context::new(Mode::Data), Vec::new());
+    for &property in written {
+        let name = mdl.heap.split(property).ok().flatten().filter(|_| property.kind == Atom::LIST);
+        let indicator = Value::atom(Atom::PROPSPEC, property.span);
+        let function = name.and_then(|(name, _)| mdl.association(name, indicator));
+        let Some(((name, _), function)) = name.zip(function.filter(|function| function.is_true()))
+        else {
+            push_nodes(mdl, property, &data, &mut properties)?;
+            continue;
+        };
+        let result = mdl.within_data(|mdl| mdl.call(function, &[property], property.span));
+        let result = result.map_err(|unwind| {
+            unwind.into_diagnostic().related(property.span, "in this property")
+        })?;
+        let values =
+            mdl.heap.expect_list(result.at(property.span), "its `PROPSPEC` to give a list")?;
+        let values = [&[name], values.get(1..).unwrap_or_default()].concat();
+        let kind = Kind::Computed(nodes(mdl, &values, &data)?);
+        properties.push(Node { kind, place: property.span.into() });
+    }
+    Ok(properties)
+}
+
 fn add_data(mdl: &mut Mdl, tree: &mut Tree) -> Eval<()> {
     if mdl.has_given_up() {
         return Ok(());
     }
-    tree.separators = match mdl.global_named("SIBREAKS") {
-        Some(value) => mdl.heap.text(value)?,
-        None => ".,\"".into(),
-    };
     for (kind, parts, span) in mdl.definitions.declarations.clone() {
         let mode = if kind == Declared::Property { Mode::Pattern } else { Mode::Data };
         let parts = nodes(mdl, &parts, &Context::new(mode))?;
@@ -111,13 +134,15 @@ fn add_data(mdl: &mut Mdl, tree: &mut Tree) -> Eval<()> {
 fn routine(mdl: &mut Mdl, name: Name, span: Span, parts: &[Value]) -> Eval<tree::Routine> {
     let code = Context::new(Mode::Code);
     let (parameters, body) = mdl.parameters(parts, span)?;
-    if let Some(Parameter { span, .. }) = parameters.rest.or(parameters.call) {
+    if let Some(Parameter { span, .. }) =
+        parameters.rest.or(parameters.call).or(parameters.environment)
+    {
         return fail(span, "only a macro or function can take any number of arguments");
     }
     let mut locals = Vec::new();
     for parameter in parameters.positional.iter().chain(&parameters.auxiliary) {
         let default = parameter.default.map(|value| node(mdl, value, &code)).transpose()?;
-        let name = mdl.heap.name(parameter.name).clone();
+        let name = mdl.story_name(parameter.name);
         if matches!(&*name, "AUX" | "OPTIONAL") {
             return fail(parameter.span, format!("this needs its quotes: `\"{name}\"`"));
         }
@@ -131,7 +156,7 @@ fn routine(mdl: &mut Mdl, name: Name, span: Span, parts: &[Value]) -> Eval<tree:
         locals,
         required: parameters.required,
         parameters: parameters.positional.len(),
-        activation: parameters.activation.map(|atom| mdl.heap.name(atom).clone()),
+        activation: parameters.activation.map(|atom| mdl.story_name(atom)),
         body: nodes(mdl, body, &code)?,
     })
 }
@@ -151,7 +176,7 @@ fn node(mdl: &mut Mdl, value: Value, context: &Context) -> Eval<Node> {
     }
 }
 
-/// Usually pushes one node. A declaration gives none, and a splice gives its elements.
+/// Usually pushes one node. A declaration or a remark gives none, and a splice gives its elements.
 fn push_nodes(mdl: &mut Mdl, value: Value, outer: &Context, into: &mut Vec<Node>) -> Eval<()> {
     let context = Context { depth: outer.depth + 1, ..outer.clone() };
     let in_code = context.mode == Mode::Code;
@@ -165,7 +190,7 @@ fn push_nodes(mdl: &mut Mdl, value: Value, outer: &Context, into: &mut Vec<Node>
         return push_nodes(mdl, result, &inner, into);
     }
     match value.kind {
-        Atom::DECL => {}
+        Atom::DECL | Atom::SEMI => {}
         Atom::SPLICE => {
             let items = mdl.heap.items(value)?;
             into.extend(nodes(mdl, &items, &context)?);
@@ -250,7 +275,8 @@ fn known_value(mdl: &mut Mdl, form: Value, context: &Context) -> Eval<Option<Val
         return Ok(Some(quoted).filter(|quoted| quoted.kind != Atom::ATOM));
     }
     let is_data = head(mdl, form).is_some_and(|name| {
-        DATA_FORMS.contains(&&**mdl.heap.name(name)) && !mdl.definitions.is_routine(name)
+        DATA_FORMS.contains(&&**mdl.heap.name(name))
+            && mdl.definitions.kind_of(name) != Some(Atom::ROUTINE)
     });
     is_data.then(|| mdl.eval(form)).transpose()
 }
@@ -262,7 +288,7 @@ fn variable(mdl: &mut Mdl, value: Value, context: &Context) -> Option<Kind> {
         let name_of = |value: Value| Some(mdl.heap.name(value.as_atom()?).clone());
         return Some(Kind::Typed(name_of(name)?, name_of(kind).unwrap_or("ANY".into())));
     }
-    let name = |marker| Some(mdl.heap.name(mdl.heap.marked(value, marker)?.as_atom()?).clone());
+    let name = |marker| Some(mdl.story_name(mdl.heap.marked(value, marker)?.as_atom()?));
     let local = name(Atom::LVAL).map(Kind::Local);
     local
         .or_else(|| name(Atom::GVAL).map(Kind::Global))
@@ -282,7 +308,10 @@ fn leaf(mdl: &mut Mdl, value: Value) -> Eval<Kind> {
         }
         (Atom::FALSE, _) => Kind::False,
         (Atom::STRING, _) => Kind::Text(mdl.heap.text(value)?),
-        (Atom::ATOM, Data::Atom(atom)) => Kind::Name(mdl.heap.name(atom).clone()),
+        (
+            Atom::ATOM | Atom::ROUTINE | Atom::OBJECT | Atom::GLOBAL | Atom::CONSTANT,
+            Data::Atom(atom),
+        ) => Kind::Name(mdl.story_name(atom)),
         (Atom::VOC, Data::Atom(atom)) => Kind::Word(mdl.heap.name(atom).clone()),
         (_, Data::Table(table, offset)) => Kind::Table(table, offset),
         _ => Kind::Other(mdl.heap.excerpt(value)),

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::mdl::TableRef;
+use super::settings::Settings;
 use crate::diagnostic::Diagnostic;
 use crate::ids::IdVec;
 use crate::source::Span;
@@ -89,6 +90,8 @@ pub enum Kind {
     /// `#BYTE VALUE`
     Byte(Box<Node>),
     List(Vec<Node>),
+    /// The name of a property, then the values that its `PROPSPEC` has given.
+    Computed(Vec<Node>),
     /// The operation or routine, then its arguments. Never empty.
     Form(Vec<Node>),
     /// A value that only exists at compile time, as it prints.
@@ -121,7 +124,7 @@ impl Node {
             Kind::Table(..) => "a table".into(),
             Kind::Word(_) => "a dictionary word".into(),
             Kind::Byte(_) => "a byte".into(),
-            Kind::List(_) => "a list".into(),
+            Kind::List(_) | Kind::Computed(_) => "a list".into(),
             Kind::Form(_) => "a form".into(),
             Kind::Other(text) => format!("`{text}`"),
         };
@@ -136,8 +139,6 @@ impl Node {
 #[derive(Default)]
 pub struct Tree {
     pub settings: Settings,
-    /// The characters that are words by themselves.
-    pub separators: String,
     /// Each of these is in the order of the source.
     pub routines: Vec<Routine>,
     pub objects: Vec<Object>,
@@ -145,38 +146,6 @@ pub struct Tree {
     pub constants: Vec<Variable>,
     pub declarations: Vec<Declaration>,
     pub tables: IdVec<TableRef, Table>,
-}
-
-#[derive(Default, Clone)]
-pub struct Settings {
-    pub declared_version: Option<(u8, Span)>,
-    /// From the command line.
-    pub requested_version: Option<u8>,
-    /// The source asks which version it is compiled for.
-    pub adapts_to_version: bool,
-    /// The status line of version 3 shows hours and minutes.
-    pub clock: bool,
-    pub object_order: ObjectOrder,
-}
-
-impl Settings {
-    pub fn own_version(&self) -> u8 {
-        self.declared_version.map_or(3, |(version, _)| version)
-    }
-
-    pub fn version(&self) -> u8 {
-        self.requested_version.unwrap_or(self.own_version())
-    }
-}
-
-#[derive(Default, Clone, Copy)]
-pub enum ObjectOrder {
-    Defined,
-    /// Infocom's parser keeps a direction's number in `PRSO`, where it is mistaken for the object
-    /// with that number. A room is the object least likely to be tested for there.
-    #[default]
-    RoomsFirst,
-    RoomsLast,
 }
 
 pub struct Routine {
@@ -228,10 +197,25 @@ pub struct Declaration {
 pub enum Declared {
     Directions,
     Syntax,
-    Synonyms,
+    /// With the one part of speech that they share, unless they share all.
+    Synonyms(Option<Part>),
+    /// `ORDER-FLAGS?`
+    HighFlags,
     Buzz,
     /// `VOC`
     Word,
     /// `PROPDEF`
     Property,
+}
+
+/// The parts of speech, in the order in which they claim a word's two values. The parser looks for
+/// a preposition's in the first byte only.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Part {
+    Preposition,
+    Direction,
+    Verb,
+    Adjective,
+    Noun,
+    Buzz,
 }

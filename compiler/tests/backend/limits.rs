@@ -6,7 +6,7 @@ use crate::{build, noise, output, program, refusal, routine, say, string, table,
 
 #[test]
 fn an_unsupported_version_is_named() {
-    assert_eq!(refusal(&program(6, |_, _| {})), "Z-machine version 6 is not supported");
+    assert_eq!(refusal(&program(9, |_, _| {})), "the Z-machine has no version 9");
 }
 
 #[test]

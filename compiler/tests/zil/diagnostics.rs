@@ -33,10 +33,10 @@ fn faults_in_the_text() {
 #[test]
 fn faults_in_definitions() {
     check(&[
-        ("<VERSION YZIP>", "2:10: error: version 6 is not supported"),
-        ("<VERSION 1>", "2:10: error: version 1 is not supported"),
-        ("<VERSION 2>", "2:10: error: version 2 is not supported"),
-        ("<VERSION 7>", "2:10: error: version 7 is not supported"),
+        (
+            "<VERSION 9>",
+            "2:10: error: expected a version: `ZIP`, `EZIP`, `XZIP`, `YZIP`, or 1 to 8, found `9`",
+        ),
         ("<VERSION 3> <VERSION 5>", "2:13: error: the version is already 3"),
         ("<GLOBAL GO 1>", "2:9: error: `GO` is defined twice"),
         ("<ROUTNE A ()>", "2:2: error: `ROUTNE` is not a definition, macro or function"),
@@ -60,17 +60,16 @@ fn faults_in_definitions() {
         ),
         ("<OBJECT A (SIZE 1) (SIZE 2)>", "2:21: warning: this second `SIZE` is ignored"),
         ("<ROOM A (UP TO A IF)>", "2:13: error: this is no kind of exit"),
-        ("<ROOM A (UP TO B)>", "2:16: error: `B` is not defined"),
+        ("<ROOM A (UP TO B)>", "2:16: warning: `B` is not defined, so it is no object"),
         (
             "<ROOM A (UP TO A IF A)>",
             "2:21: error: expected the name of a global, with no comma, found `A`",
         ),
-        ("<SYNTAX LOOK UP = GO>", "2:14: error: a preposition must be followed by `OBJECT`"),
         (
             "<SYNTAX EAT OBJECT (HOLD) = GO>",
-            "2:21: error: expected `HELD`, `CARRIED`, `IN-ROOM`, `ON-GROUND`, `TAKE`, `MANY` or `HAVE`, found `HOLD`",
+            "2:21: error: expected one of `HELD`, `CARRIED`, `IN-ROOM`, `ON-GROUND`, `TAKE`, `MANY`, `HAVE`, found `HOLD`",
         ),
-        ("<SYNTAX EAT = V-EAT>", "2:15: error: `V-EAT` is not defined"),
+        ("<SYNTAX EAT = V-EAT>", "2:15: warning: `V-EAT` is not defined, so it is 0"),
     ]);
 }
 
@@ -83,7 +82,7 @@ fn faults_in_routines() {
             "2:16: error: `COLOR` needs version 5, and this story is version 3",
         ),
         ("<ROUTINE A () <SETG GO 1>>", "2:21: error: `GO` is not a variable, so it cannot change"),
-        ("<ROUTINE A (X) <SET .X 1>>", "2:21: error: expected the name of a variable, found `.X`"),
+        ("<ROUTINE A () <SET 2 1>>", "2:20: error: expected the name of a variable, found `2`"),
         ("<ROUTINE A (X X)>", "2:15: error: this routine already has a variable `X`"),
         (
             "<ROUTINE A () <COND <GO>>>",
@@ -99,7 +98,10 @@ fn faults_in_routines() {
             "<GLOBAL G <PTABLE 1>> <ROUTINE A () <PUT ,G 0 2>>",
             "2:37: error: this writes to a `PURE` table, which cannot change",
         ),
-        ("<ROUTINE A () <TELL CRL>>", "2:15: error: TELL has no token CRL or its value is missing"),
+        (
+            "<ROUTINE A () <TELL CRL>>",
+            "2:21: error: `TELL` has no token `CRL`, or its value is missing",
+        ),
     ]);
 }
 
@@ -136,13 +138,16 @@ fn a_story_needs_go() {
 
 #[test]
 fn a_parser_is_not_moved_to_a_version_that_it_would_misread() {
-    let files = [("game.zil", "<SYNTAX WAIT = GO> <ROUTINE GO ()>")];
+    let files = [("game.zil", "<VERSION ZIP> <SYNTAX WAIT = GO> <ROUTINE GO ()>")];
     assert!(lower_files(&files, Some(5)).report().contains("this source is for version 3"));
 }
 
 #[test]
 fn every_fault_is_reported_with_a_suggestion() {
-    let report = lower("<GLOBAL SCORE 0>\n<ROUTINE GO (\"AUX\" COUNT)\n  <PRINTN ,SCROE>\n  <PRNTN .CONT>\n  .CONT>").report();
+    let report = lower(
+        "<GLOBAL SCORE 0>\n<ROUTINE GO (\"AUX\" COUNT)\n  <PRINTN ,SCROE>\n  <PRNTN 1>\n  .CONT>",
+    )
+    .report();
     let hints: Vec<_> =
         report.lines().filter(|line| line.contains("hint")).map(str::trim).collect();
     assert_eq!(
@@ -156,7 +161,7 @@ fn a_fault_from_a_macro_shows_each_use_that_led_to_it() {
     let source = "<DEFMAC INNER () '<FSET? 1 ,LITBTI>>\n<DEFMAC OUTER () '<NOT <INNER>>>\n\
                   <OBJECT A (FLAGS LITBIT)>\n<ROUTINE GO () <OUTER>>";
     let expected = "\
-game.zil:1:28: error: `LITBTI` is not defined
+game.zil:1:28: warning: `LITBTI` is not defined, so it is 0
   |
 1 | <DEFMAC INNER () '<FSET? 1 ,LITBTI>>
   |                            ^^^^^^^
@@ -176,7 +181,7 @@ game.zil:4:16: note: in this use of `OUTER`
 #[test]
 fn a_fault_in_a_macros_argument_needs_no_trail() {
     let lowered = lower("<ROUTINE GO () <TELL \"a\" N ,NOTHING>>");
-    assert!(lowered.report().starts_with("game.zil:1:28: error: `NOTHING` is not defined"));
+    assert!(lowered.report().starts_with("game.zil:1:28: warning: `NOTHING` is not defined"));
     assert_eq!(lowered.diagnostics[0].related, []);
 }
 

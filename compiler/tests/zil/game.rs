@@ -15,11 +15,15 @@ pub fn files() -> [(&'static str, String); 3] {
     ["stopped-clock.zil", "parser.zil", "verbs.zil"].map(|name| (name, read(name)))
 }
 
+pub fn walk() -> Walk {
+    Walk::parse(&read("stopped-clock.walk"))
+}
+
 #[test]
 fn the_walk_wins_with_the_same_words_in_every_version() {
-    let (files, walk) = (files(), Walk::parse(&read("stopped-clock.walk")));
+    let (files, walk) = (files(), walk());
     let files = files.each_ref().map(|(name, text)| (*name, text.as_str()));
-    let transcripts = [3, 4, 5, 8].map(|version| {
+    let transcripts = [1, 2, 3, 4, 5, 7, 8].map(|version| {
         let lowered = lower_files(&files, Some(version));
         assert_eq!(lowered.report(), "");
         let failures = walk.play(&lowered.story(true), walk::options(), None).failures;

@@ -36,7 +36,7 @@ fn lists_share_their_cells() {
 fn strings_and_names() {
     assert_eq!(
         evaluated(
-            r#"<STRING "a" !\b <SPNAME c>> <PARSE "v?take"> <UNPARSE '<A .B>> <ASCII 65> <ASCII !\A>"#
+            r#"<STRING "a" !\b <SPNAME C>> <PARSE "v?take"> <UNPARSE '<A .B>> <ASCII 65> <ASCII !\A>"#
         ),
         r#""abC" V?TAKE "<A .B>" !\A 65"#
     );

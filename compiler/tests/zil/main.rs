@@ -1,16 +1,23 @@
 //! Small ZIL programs, compiled and played on the reference interpreter.
 
+mod analysis;
 mod definitions;
 mod diagnostics;
+mod dialects;
 mod game;
 mod grammar;
+mod library;
 mod macros;
+mod mdl;
 mod mistakes;
 mod mutation;
 mod operations;
 mod reader;
 mod routines;
+mod settings;
+mod slips;
 mod structures;
+mod versions;
 
 use std::path::Path;
 
@@ -23,6 +30,8 @@ use arcc_zmachine::{Options, Story, play};
 struct Lowered {
     program: Option<Program>,
     diagnostics: Vec<Diagnostic>,
+    /// The note that says which it is.
+    dialect: String,
     sources: Sources,
 }
 
@@ -32,15 +41,16 @@ impl Lowered {
     }
 
     fn story(&self, optimised: bool) -> Story {
+        Story::load(&self.bytes(optimised)).unwrap()
+    }
+
+    fn bytes(&self, optimised: bool) -> Vec<u8> {
         let mut program = self.program.clone().unwrap_or_else(|| panic!("{}", self.report()));
         if optimised {
             optimise::run(&mut program);
         }
         let assembled = zcode::assemble(&program, &self.sources);
-        Story::load(
-            &assembled.unwrap_or_else(|fault| panic!("{}", fault.render(&self.sources))).story,
-        )
-        .unwrap()
+        assembled.unwrap_or_else(|fault| panic!("{}", fault.render(&self.sources))).story
     }
 
     /// The opening and each reply, which the optimiser must not change.
@@ -55,14 +65,20 @@ impl Lowered {
 
 /// The first file is the main one.
 fn lower_files(files: &[(&str, &str)], version: Option<u8>) -> Lowered {
+    lower_with(files, arcc_compiler::Options { version, ..Default::default() })
+}
+
+fn lower_with(files: &[(&str, &str)], options: arcc_compiler::Options) -> Lowered {
+    let options = arcc_compiler::Options { serial: *b"260101", ..options };
     let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
     let (path, text) = (Path::new(files[0].0), files[0].1.as_bytes());
     let files = files.to_vec();
-    let program =
-        zil::lower(path, text, &files, &mut sources, version, *b"260101", &mut diagnostics);
+    let program = zil::lower(path, text, &files, &options, &mut sources, &mut diagnostics);
+    let dialect = diagnostics.pop_if(|last| last.message.starts_with("the dialect is"));
+    let dialect = dialect.map(|note| note.message).unwrap_or_default();
     assert_eq!(program.is_none(), diagnostics.iter().any(Diagnostic::is_error));
     program.iter().for_each(|program| program.verify().unwrap());
-    Lowered { program, diagnostics, sources }
+    Lowered { program, diagnostics, dialect, sources }
 }
 
 fn lower(source: &str) -> Lowered {
@@ -74,6 +90,23 @@ fn run(source: &str) -> String {
     let lowered = lower(source);
     assert_eq!(lowered.report(), "");
     lowered.replies(&[]).concat()
+}
+
+/// What a program prints, and the messages of its warnings.
+fn run_with_warnings(source: &str) -> (String, Vec<String>) {
+    let lowered = lower(source);
+    let printed = lowered.replies(&[]).concat();
+    (printed, lowered.diagnostics.into_iter().map(|warning| warning.message).collect())
+}
+
+#[track_caller]
+fn refuses(source: &str, message: &str) {
+    let lowered = lower(&format!("<ROUTINE GO ()> {source}"));
+    assert!(
+        lowered.program.is_none() && lowered.report().contains(message),
+        "{}",
+        lowered.report()
+    );
 }
 
 /// The values of `forms` at run time, with spaces between them.

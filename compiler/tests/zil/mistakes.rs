@@ -27,12 +27,12 @@ fn an_operand_of_the_wrong_sort() {
         ("<TELL ,PLACE>", "error: this needs a string, and gets an object", "TELL D"),
         ("<SET X <LOC ,LAMP>> <TELL .X>", "error: this needs a string", "TELL D"),
         ("<TELL ,POINTS>", "error: this needs a string, and gets a number", "TELL N"),
-        ("<TELL ,EARN>", "error: this needs a string, and gets a routine", "`<NAME>`"),
-        ("<TELL N \"3\">", "error: this needs a number", "gets a string"),
-        ("<FSET ,TAKEBIT ,LAMP>", "error: this needs an object", "the object comes first"),
-        ("<FSET? ,LAMP ,P?SIZE>", "error: this needs a flag", "`GETP`"),
-        ("<GETP ,LAMP ,TAKEBIT>", "error: this needs a property", "`FSET?`"),
-        ("<GET ,LAMP 1>", "error: this needs a table", "`GETP`"),
+        ("<TELL ,EARN>", "warning: this needs a string, and gets a routine", "`<NAME>`"),
+        ("<TELL N \"3\">", "warning: this needs a number", "gets a string"),
+        ("<FSET ,TAKEBIT ,LAMP>", "warning: this needs an object", "the object comes first"),
+        ("<FSET? ,LAMP ,P?SIZE>", "warning: this needs a flag", "`GETP`"),
+        ("<GETP ,LAMP ,TAKEBIT>", "warning: this needs a property", "`FSET?`"),
+        ("<GET ,LAMP 1>", "warning: this needs a table", "`GETP`"),
     ]);
 }
 
@@ -56,9 +56,9 @@ fn a_constant_that_cannot_work() {
 #[test]
 fn code_that_does_not_do_what_it_seems_to() {
     in_go(&[
-        ("EARN", "error: the name of a routine does nothing", "`<EARN>`"),
-        ("<COND (,EARN 1)>", "error: the name of a routine is no test", "`<EARN>`"),
-        ("<COND (,TAKEBIT 1)>", "error: the name of a flag is no test", "FSET?"),
+        ("EARN", "warning: the name of a routine does nothing", "`<EARN>`"),
+        ("<COND (,EARN 1)>", "warning: the name of a routine is no test", "`<EARN>`"),
+        ("<COND (,TAKEBIT 1)>", "warning: the name of a flag is no test", "FSET?"),
         ("<COND (ELSE 1) (.X 2)>", "warning: this clause is never tried", "belongs last"),
         ("<TELL \"a\\nb\">", "warning: this prints an `n`", "`|`"),
     ]);

@@ -1,7 +1,7 @@
 use crate::{evaluated, lower, lower_files, run};
 
 #[test]
-fn atoms_ignore_case_and_oblists() {
+fn atoms_ignore_case() {
     assert_eq!(evaluated(r"foo Foo-Bar? RETURN!- on!-initial \a\.b"), "FOO FOO-BAR? RETURN ON a.B");
     assert_eq!(run(r#"<routine go () <tell "Mixed Case">>"#), "Mixed Case");
 }
@@ -34,7 +34,36 @@ fn a_semicolon_comments_out_the_next_form() {
 
 #[test]
 fn a_semicolon_before_a_bare_word_comments_out_the_line() {
-    assert_eq!(evaluated("1 ; it's <unbalanced \" (text\n2 ;; (also) this\n3 ; 4 5"), "1 2 3");
+    assert_eq!(evaluated("1 ; it's <unbalanced \" (text\n2 ;; (also) this\n3 ; 4 left"), "1 2 3");
+}
+
+#[test]
+fn a_comment_that_could_hide_code_is_pointed_out() {
+    let length = |comment: &str| {
+        let table = format!("<GLOBAL G <LTABLE 1 {comment}\n>>");
+        crate::run_with_warnings(&format!("{table} <ROUTINE GO () <TELL N <GET ,G 0>>>"))
+    };
+    let by_word = "this comment hides one word, since code follows that";
+    let by_line = "this comment hides the rest of its line, which looks like code";
+    assert_eq!(length("; OLD 2 3"), ("3".into(), vec![by_word.into()]));
+    assert_eq!(length("; OLD GO"), ("1".into(), vec![by_line.into()]));
+    assert_eq!(length("; was <TABLE 2>"), ("1".into(), vec![by_line.into()]));
+    for prose in ["; OLD", "; step 2", "; NOTE: 2 at most", ";; OLD 2 3", "; see GO (below)"] {
+        assert_eq!(length(prose), ("1".into(), vec![]), "{prose}");
+    }
+}
+
+#[test]
+fn a_name_may_end_in_an_exclamation_mark() {
+    assert_eq!(run(r#"<ROUTINE SHOUT! () <TELL "!">> <ROUTINE GO () <SHOUT!> <SHOUT>>"#), "!!");
+}
+
+#[test]
+fn spname_keeps_the_spelling() {
+    assert_eq!(
+        evaluated("<SPNAME Kettle> <SPNAME KETTLE> <==? Kettle KETTLE>"),
+        r#""Kettle" "KETTLE" T"#
+    );
 }
 
 #[test]
@@ -90,7 +119,7 @@ fn insert_file_finds_any_usual_spelling_beside_the_inserting_file() {
 
 #[test]
 fn a_comment_that_would_hide_the_end_of_its_form_is_one_word() {
-    let source = "; a real comment\n<GLOBAL A <LTABLE 1 ; TWO 3\n ; real, too\n 4>>
+    let source = "; a real comment\n<GLOBAL A <LTABLE 1 ; TWO GO\n ; real, too\n 4>>
         <ROUTINE GO () <TELL N <GET ,A 0> N <GET ,B 0>>>";
     let count =
         |last: &str| crate::lower(&format!("{source}\n<GLOBAL B <LTABLE 1 {last}")).replies(&[]);

@@ -7,10 +7,16 @@
 ; `spellings` has a byte for each of "a" to "z": its Z-character, plus 32 for each alphabet.
 encode_word:
     ldx #0
+@if SHIFT_LOCKS
+    stx locked
+@endif
     ldy word_start
 .character:
     cpy text_place
     bcs .pad
+@if SHIFT_LOCKS
+    jsr early_shift
+@endif
     lda (pointer),y
     sty temp
     tay
@@ -25,6 +31,7 @@ encode_word:
     jsr spell
     bcs .escape
 .spelled:
+@if !SHIFT_LOCKS
     cmp #32
     bcc .last
     ldy #4
@@ -37,6 +44,7 @@ encode_word:
     sta zchars,x
     inx
     pla
+@endif
 .last:
     and #31
     sta zchars,x
@@ -60,12 +68,16 @@ encode_word:
     lsr a
     lsr a
     lsr a
+@if SHIFT_LOCKS
+    sta zchars+1,x
+@else
     sta zchars+2,x
     lda #5
     sta zchars,x
-    lda #6
-    sta zchars+1,x
     inx
+@endif
+    lda #6
+    sta zchars,x
     inx
     inx
     pla
@@ -161,3 +173,40 @@ z_encode_text:
     bne .byte
     rts
 
+
+@if SHIFT_LOCKS
+; Adds the shift that versions 1 and 2 need before the character at Y, and locks it if the next one
+; needs it too (Standard, 3.7.1). `locked` is 0 for letters and 1 for marks. In and out: X, as in
+; `encode_word`. Keeps Y.
+early_shift:
+    jsr .is_mark
+    cmp locked
+    beq .done
+    sta escape
+    iny
+    cpy text_place
+    bcs .single
+    jsr .is_mark
+    cmp escape
+    bne .single
+    sta locked
+    ora #4
+    bne .put
+.single:
+    lda escape
+    ora #2
+.put:
+    dey
+    sta zchars,x
+    inx
+.done:
+    rts
+.is_mark:
+    lda (pointer),y
+    sec
+    sbc #97
+    cmp #26
+    lda #0
+    rol a
+    rts
+@endif

@@ -16,6 +16,9 @@
 @defn ESCAPE_HIGH, $e0
 @defn ESCAPE_LOW, $f0
 @var escape, 1
+@if SHIFT_LOCKS
+@var locked, 1              ; the shift that versions 1 and 2 go back to after each character
+@endif
 
 @macro TEXT_BYTE, 0
     iny
@@ -139,6 +142,9 @@ decode_string:
     sta detour
     lda #0
     sta pending
+@if SHIFT_LOCKS
+    sta locked
+@endif
 .word:
     TEXT_BYTE
     sta word_hi
@@ -222,14 +228,47 @@ special_zchar:
     ldy column
     lda detour_always
     sta detour
+@if SHIFT_LOCKS
+    lda locked
+@else
     lda #0
+@endif
     sta pending
     rts
 .escape:
     lda #ESCAPE_HIGH
     bne .wait
 .control:
+@if SHIFT_LOCKS
+    ; 2 and 3 go on from the locked alphabet by one and by two. So do 4 and 5, and lock it.
+    cmp #2
+    bcc .no_shift
+    lsr a
     tax
+    lda #26
+    bcc .turn
+    lda #52-1
+.turn:
+    adc locked
+    cmp #78
+    bcc .turned
+    sbc #78
+.turned:
+    dex
+    beq .wait
+    sta locked
+    ldx #32
+    stx detour_always
+    bne .wait
+.no_shift:
+@endif
+    tax
+@if NEW_LINE_ZCHAR
+    beq .space
+    lda #13
+    bne .print
+.space:
+@endif
     lda .meanings,x
     cpx #0
     beq .print
@@ -304,6 +343,10 @@ abbreviation:
     tsx
     cpx #$98
     bcc .done
+@if SHIFT_LOCKS
+    lda locked
+    pha
+@endif
     lda word_hi
     pha
     lda word_lo
@@ -355,6 +398,10 @@ abbreviation:
     sta word_lo
     pla
     sta word_hi
+@if SHIFT_LOCKS
+    pla
+    sta locked
+@endif
 .done:
     jmp special_zchar.printed
 

@@ -299,7 +299,7 @@ impl Translator<'_> {
             return self.finish_outside(instruction);
         }
         let narrow_link =
-            self.plan.version() == 3 && matches!(op, Op::GetParent | Op::GetChild | Op::GetSibling);
+            self.plan.version() <= 3 && matches!(op, Op::GetParent | Op::GetChild | Op::GetSibling);
         self.store_ax(instruction, narrow_link || matches!(op, Op::GetPropLen | Op::GetNextProp));
         self.branch_on(instruction, (Flag::Carry, true));
     }

@@ -10,6 +10,7 @@ mod other_compilers;
 mod pictures;
 mod saves;
 mod sizes;
+mod versions;
 
 use arcc_targets::{Computer, MACHINES, Machine, Medium, Release, Request};
 use arcc_test_support::assert_shows;

@@ -182,7 +182,9 @@ fn our_own_games_earn_no_advice() {
     let examples = std::fs::read_dir(ours("examples")).unwrap().map(|entry| entry.unwrap().path());
     let games = examples.filter(|path| path.is_dir()).map(|path| path.to_str().unwrap().to_owned());
     for game in games.chain([ours("compiler/tests/cases/saltmarsh.storyarc")]) {
-        Desk::with(&[]).arcc(&["check", &game]).shows(0, &["no warnings"]).lacks("note:");
+        // ZIL has one note, with no line, that names its dialect.
+        let note = if game.ends_with("stopped-clock") { ": note:" } else { "note:" };
+        Desk::with(&[]).arcc(&["check", &game]).shows(0, &["no warnings"]).lacks(note);
     }
 }
 

@@ -31,3 +31,13 @@ fn nothing_that_exists_is_touched() {
     assert_eq!(desk.read("cave/cave.walk"), "mine");
     assert!(!desk.path("cave/cave.storyarc").exists());
 }
+
+#[test]
+fn a_new_zil_game_is_sound_and_its_walk_wins_it() {
+    let desk = Desk::with(&[]);
+    desk.arcc(&["new", "één-cave", "--zil"]).shows(0, &["één-cave.zil", "arcc run"]);
+    desk.arcc(&["check", "één-cave"]).shows(0, &["no warnings"]);
+    desk.arcc(&["test", "één-cave"]).shows(0, &["1 passed, 0 failed"]);
+    desk.typing(&["run", "één-cave"], "east\n").shows(0, &["Één Cave", "Beans", "Shed"]);
+    desk.arcc(&["new", "verbs.zil"]).shows(2, &["choose another name"]);
+}

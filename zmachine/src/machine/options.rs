@@ -127,7 +127,7 @@ impl Machine {
         let rows = options.rows.saturating_sub(self.windows.band).clamp(1, 254);
         let memory = &mut self.ram.dynamic;
         memory[at::STANDARD..][..2].copy_from_slice(&[1, 1]);
-        if version == 3 {
+        if version <= 3 {
             // There is a status line, the screen splits, and the font is of fixed pitch.
             memory[at::FLAGS1] = memory[at::FLAGS1] & !0x70 | 0x20;
             return;

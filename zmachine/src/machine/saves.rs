@@ -117,7 +117,7 @@ impl Machine {
     /// Goes on from a saved game, whatever the story was doing. On an error nothing changes.
     pub fn restore_unasked(&mut self, file: &[u8]) -> Result<(), QuetzalError> {
         self.load(quetzal::read(&self.story, file)?);
-        if self.version() == 3 {
+        if self.version() <= 3 {
             self.split_window(0);
         }
         self.resume(|machine| machine.report(RESTORED));
@@ -126,7 +126,7 @@ impl Machine {
 
     /// Version 3 branches on the outcome of a save; later versions store it.
     fn report(&mut self, outcome: u16) -> Step {
-        if self.version() == 3 { self.branch(outcome != FAILED) } else { self.store(outcome) }
+        if self.version() <= 3 { self.branch(outcome != FAILED) } else { self.store(outcome) }
     }
 
     pub(super) fn save_undo(&mut self) -> Step {

@@ -25,7 +25,7 @@ impl Machine {
 
     fn set_link(&mut self, object: u16, link: Link, to: u16) -> Step {
         let address = self.objects().link_address(object, link)?;
-        let skipped = usize::from(self.version() == 3);
+        let skipped = usize::from(self.version() <= 3);
         self.ram.write(address, &to.to_be_bytes()[skipped..])
     }
 

@@ -81,7 +81,7 @@ impl Machine {
             self.windows.cursor = Position::default();
         }
         self.emit(Output::Split(rows));
-        if self.version() == 3 && rows > 0 {
+        if self.version() <= 3 && rows > 0 {
             self.emit(Output::Erase(Window::Upper));
         }
     }
@@ -218,7 +218,7 @@ impl Machine {
     }
 
     pub(super) fn show_status(&mut self) -> Step {
-        if self.version() != 3 {
+        if self.version() > 3 {
             return Ok(());
         }
         let place = self.objects().name(self.global(16)?, self.story.codec()).unwrap_or_default();

@@ -123,7 +123,7 @@ impl Screen {
     }
 
     fn status_rows(&self) -> usize {
-        usize::from(self.version == 3)
+        usize::from(self.version <= 3)
     }
 
     /// The first row of the lower window, which always keeps one.

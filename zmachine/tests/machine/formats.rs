@@ -18,7 +18,7 @@ fn a_bad_header_is_refused_with_its_cause() {
         Header::parse(&good[..800]),
         Err(HeaderError::Truncated { promised: 840, found: 800 })
     );
-    assert_eq!(with_version(6), Err(HeaderError::Version(6)));
+    assert_eq!(with_version(6), Err(HeaderError::Version6));
     assert_eq!(with_version(b'g'), Err(HeaderError::NotAStory(b'g')));
 }
 

@@ -1,6 +1,6 @@
 //! High memory: routines, strings, and the abbreviations, which fill the gaps between them.
 
-use arcc_zmachine::header::at;
+use arcc_zmachine::header::{at, length_unit};
 
 use super::encode::EncodedRoutine;
 use super::{Image, Parts};
@@ -80,7 +80,7 @@ impl Parts<'_> {
             }
         }
         fillers.into_iter().for_each(|number| self.abbreviation(number, image));
-        image.pad(unit);
+        image.pad(length_unit(self.limits.version) as usize);
     }
 
     fn abbreviation(&self, number: usize, image: &mut Image) {

@@ -6,12 +6,15 @@
 //! ```
 
 use arcc_zmachine::header::{self, at};
-use arcc_zmachine::text::DEFAULT_ALPHABETS;
+use arcc_zmachine::text::standard_alphabets;
 use arcc_zmachine::zscii::Charset;
 
 use super::{Image, Parts};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Access, Const, Datum, TableId, WordId};
+
+/// The word of the header's extension that points to the Unicode table.
+const UNICODE_WORD: u8 = 3;
 
 impl Parts<'_> {
     pub(super) fn readable_memory(&self, image: &mut Image) -> Result<(), Diagnostic> {
@@ -35,11 +38,14 @@ impl Parts<'_> {
         image.account("writable tables");
 
         let extras = &self.text.codec.charset;
-        let unicode_pointer = (*extras != Charset::default()).then(|| {
+        let (extension, has_unicode) = (image.chunk.len(), *extras != Charset::default());
+        let unicode_pointer = has_unicode.then_some(extension + 2 * usize::from(UNICODE_WORD));
+        let words = program.header.extension_words.max(if has_unicode { UNICODE_WORD } else { 0 });
+        if words > 0 && self.limits.version >= 5 {
             image.point(at::EXTENSION);
-            [3, 0, 0, 0].into_iter().for_each(|word| image.chunk.word(word));
-            image.chunk.len() - 2
-        });
+            image.chunk.word(words.into());
+            (0..words).for_each(|_| image.chunk.word(0));
+        }
         image.account("header");
 
         let objects = self.objects(&mut image.chunk)?;
@@ -63,7 +69,7 @@ impl Parts<'_> {
         self.text.abbreviations.iter().for_each(|_| image.chunk.word(0));
         image.account("abbreviations");
 
-        if self.text.codec.alphabets != DEFAULT_ALPHABETS {
+        if self.text.codec.alphabets != standard_alphabets(self.limits.version) {
             image.point(at::ALPHABET);
             image.chunk.bytes.extend(self.text.codec.alphabets.as_flattened());
         }
@@ -80,6 +86,9 @@ impl Parts<'_> {
             }
         }
         image.account("read-only tables");
+        if let Some(id) = program.header.terminators {
+            image.chunk.set_word(at::TERMINATORS, image.tables[id]);
+        }
 
         self.dictionary(image)?;
         image.account("dictionary");

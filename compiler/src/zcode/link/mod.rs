@@ -8,7 +8,7 @@ mod memory;
 mod objects;
 mod order;
 
-use arcc_zmachine::header::{at, checksum};
+use arcc_zmachine::header::{at, checksum, length_unit};
 use arcc_zmachine::opcode::Op as Z;
 use chunk::Chunk;
 use encode::EncodedRoutine;
@@ -46,6 +46,9 @@ struct Image {
     words: IdVec<WordId, usize>,
     abbreviation_table: usize,
     routines_end: usize,
+    /// What versions 6 and 7 add to a packed address of each kind, in bytes.
+    routine_offset: usize,
+    string_offset: usize,
 }
 
 impl Image {
@@ -73,6 +76,11 @@ impl Parts<'_> {
         if tests_strings && image.chunk.len() > 0x8000 * limits.unit {
             make_string_tests_unsigned(&mut code, limits.version);
             (image, routines) = self.lay_out(&code, true)?;
+        }
+        let reach = 0xffff * limits.unit;
+        if matches!(limits.version, 6 | 7) && image.chunk.len() > reach {
+            (image, routines) = self.lay_out(&code, true)?;
+            self.choose_offsets(&mut image, reach)?;
         }
         // The first instruction needs a byte address too.
         let subject = "the data of the story (objects, dictionary and tables)";
@@ -112,6 +120,20 @@ impl Parts<'_> {
         })
     }
 
+    /// Routines and strings each have an offset, and so each a `reach` of their own. The offset
+    /// stays below the first of them, since a packed address of 0 means none.
+    fn choose_offsets(&self, image: &mut Image, reach: usize) -> Result<(), Diagnostic> {
+        const STEP: usize = 8;
+        let offset = |subject, start: usize, end: usize| {
+            let checked = self.limits.check(None, subject, end - start, "bytes", reach - STEP);
+            checked.map_err(|error| error.hint("version 8 has 512 KB for both together"))?;
+            Ok(end.saturating_sub(reach).next_multiple_of(STEP))
+        };
+        image.routine_offset = offset("the code", image.sizes.readable_bytes, image.routines_end)?;
+        image.string_offset = offset("the text", image.routines_end, image.chunk.len())?;
+        Ok(())
+    }
+
     fn lay_out(
         &self,
         code: &Code,
@@ -135,6 +157,8 @@ impl Parts<'_> {
             words: program.dictionary.words.ids().map(|_| 0).collect(),
             abbreviation_table: 0,
             routines_end: 0,
+            routine_offset: 0,
+            string_offset: 0,
         };
         self.readable_memory(&mut image)?;
         self.high_memory(&mut image, &routines, strings_last);
@@ -148,8 +172,10 @@ impl Parts<'_> {
             Operand::FirstString(bias) => packed(image.routines_end).wrapping_add(bias),
             Operand::Var(variable) | Operand::Ref(variable) => self.variable(variable).into(),
             Operand::Address(Const::GlobalNumber(id)) => self.variable(Variable::Global(id)).into(),
-            Operand::Address(Const::Routine(id)) => packed(image.routines[id]),
-            Operand::Address(Const::String(id)) => packed(image.strings[id]),
+            Operand::Address(Const::Routine(id)) => {
+                packed(image.routines[id] - image.routine_offset)
+            }
+            Operand::Address(Const::String(id)) => packed(image.strings[id] - image.string_offset),
             Operand::Address(Const::Word(id)) => image.words[id] as u16,
             Operand::Address(Const::Table(id, offset)) => {
                 (image.tables[id] as u16).wrapping_add_signed(offset)
@@ -174,8 +200,13 @@ impl Parts<'_> {
         chunk.bytes[at::SERIAL..][..6].copy_from_slice(&header.serial);
         chunk.set_word(at::RELEASE, header.release.into());
         chunk.set_word(at::FLAGS2, flags2.into());
-        chunk.set_word(at::START, image.sizes.readable_bytes + 1);
-        chunk.set_word(at::LENGTH, chunk.len() / self.limits.unit);
+        // Version 6 calls its first routine, and the others start inside it.
+        let first = image.sizes.readable_bytes;
+        let packed = (first - image.routine_offset) / self.limits.unit;
+        chunk.set_word(at::START, if header.version == 6 { packed } else { first + 1 });
+        chunk.set_word(at::ROUTINE_OFFSET, image.routine_offset / 8);
+        chunk.set_word(at::STRING_OFFSET, image.string_offset / 8);
+        chunk.set_word(at::LENGTH, chunk.len() / length_unit(header.version) as usize);
         chunk.set_word(at::CHECKSUM, checksum(&chunk.bytes).into());
     }
 }

@@ -25,7 +25,7 @@ pub fn property_header(
         limits.check(object.span, &subject, size, "bytes", limits.property_bytes)?;
     }
     Ok(match size.max(1) as u8 {
-        size if limits.version == 3 => vec![(size - 1) << 5 | number],
+        size if limits.version <= 3 => vec![(size - 1) << 5 | number],
         size @ (1 | 2) => vec![(size - 1) << 6 | number],
         size => vec![0x80 | number, 0x80 | size & 0x3f],
     })
@@ -57,7 +57,7 @@ impl Parts<'_> {
             }
             image.bytes.extend(flags);
             for link in links.map(|link| link.map_or(0, |id| id.0 as u16 + 1)) {
-                if self.limits.version == 3 {
+                if self.limits.version <= 3 {
                     image.bytes.push(link as u8)
                 } else {
                     image.word(link)

@@ -253,7 +253,7 @@ impl Outliner<'_> {
         let texts = instrs.iter().filter(|instr| instr.text.is_some()).count() as isize;
         let ending = 1 + isize::from(group[0].outcome == Outcome::Branch);
         let header = 1 + if self.version < 5 { 2 * arguments.len() as isize } else { 0 };
-        let unit = arcc_zmachine::header::length_unit(self.version) as isize;
+        let unit = arcc_zmachine::header::packing(self.version) as isize;
         let routine = header + bytes + ending;
         let padded = if texts > 0 {
             routine - 2 * texts + unit / 2 - 1

@@ -11,7 +11,6 @@ use std::ops::Range;
 
 use super::parse::Spelling;
 use super::repeats::{self, LONGEST};
-use crate::zcode::limits::ABBREVIATIONS;
 
 /// The runners-up that get a second look.
 const SHORTLIST: usize = 250;
@@ -97,7 +96,7 @@ impl Search {
             let saving = self.saving(id, false);
             if queue.peek().is_some_and(|next| next.0 > saving) {
                 queue.push((saving, Reverse(id)));
-            } else if saving > 0 && self.chosen.len() < ABBREVIATIONS {
+            } else if saving > 0 && self.chosen.len() < self.spelling.abbreviations {
                 self.chosen.push(id);
                 self.toggle(id);
             } else {

@@ -27,7 +27,7 @@ pub fn fit(corpus: &[Vec<u8>], typing: &Typing) -> (Alphabets, Search) {
     let mut counts = [0; 256];
     corpus.iter().flatten().for_each(|&code| counts[usize::from(code)] += 1);
     let fitted = typing.arrange(|code| counts[usize::from(code)]);
-    let (standard, custom) = (Spelling::new(&DEFAULT_ALPHABETS), Spelling::new(&fitted));
+    let (standard, custom) = (Spelling::new(&DEFAULT_ALPHABETS, 5), Spelling::new(&fitted, 5));
     let length =
         |spelling: &Spelling| corpus.iter().map(|text| spelling.length(text)).sum::<usize>();
     // The saving before abbreviations, which can only reduce it.
@@ -110,7 +110,7 @@ impl Typing<'_> {
     }
 
     fn keeps_meanings(&self, table: &Alphabets) -> bool {
-        let (old, new) = (Spelling::new(&DEFAULT_ALPHABETS), Spelling::new(table));
+        let (old, new) = (Spelling::new(&DEFAULT_ALPHABETS, 5), Spelling::new(table, 5));
         let limit = key_length(5);
         let escapes_alike = (0..=u8::MAX).all(|code| {
             !self.is_in_words(code) || (old.of(code).len() == 4) == (new.of(code).len() == 4)

@@ -6,7 +6,7 @@ mod charset;
 mod parse;
 mod repeats;
 
-use arcc_zmachine::text::{Codec, DEFAULT_ALPHABETS, pack};
+use arcc_zmachine::text::{Alphabets, Codec, DEFAULT_ALPHABETS, pack, standard_alphabets};
 use arcc_zmachine::zscii::Charset;
 pub use charset::plain;
 use parse::{Parser, Spelling};
@@ -20,8 +20,26 @@ use crate::source::Sources;
 
 /// Equal for spellings that the dictionary of `version` cannot tell apart.
 pub fn dictionary_key(text: &str, version: u8) -> Vec<u8> {
+    dictionary_key_with(text, version, &DEFAULT_ALPHABETS)
+}
+
+/// Whether the dictionary of `version` holds only the start of this word.
+pub fn is_cut_short(text: &str, version: u8) -> bool {
+    let codes = text.chars().map(|c| Charset::default().to_zscii(c).unwrap_or(u8::MAX));
+    let spelling = Spelling::new(&standard_alphabets(version), version);
+    spelling.length(&codes.collect::<Vec<_>>()) > key_length(version)
+}
+
+/// For a story that has alphabets of its own.
+pub fn dictionary_key_with(text: &str, version: u8, alphabets: &Alphabets) -> Vec<u8> {
     let charset = Charset::default();
-    let spelling = Spelling::new(&DEFAULT_ALPHABETS);
+    if version <= 2 {
+        let codes: Vec<_> =
+            plain(text).to_lowercase().chars().filter_map(|c| charset.to_zscii(c)).collect();
+        let alphabets = standard_alphabets(version);
+        return Codec { version, alphabets, charset, abbreviations: 0 }.encode_word(&codes);
+    }
+    let spelling = Spelling::new(alphabets, version);
     let mut key = Vec::new();
     let mut foreign = String::new();
     let length = key_length(version);
@@ -89,6 +107,7 @@ impl Encoded {
         let corpus: Vec<Vec<u8>> = texts().map(zscii).collect();
         let words: Vec<Vec<u8>> = words.iter().map(zscii).collect();
         let separators = zscii(&separators);
+        let given = program.header.alphabets.unwrap_or(standard_alphabets(version));
         let (alphabets, chosen) = match &program.abbreviations {
             // One with a character that the story never prints can match nothing.
             Some(own) => {
@@ -96,7 +115,7 @@ impl Encoded {
                     !text.is_empty() && text.chars().all(|c| charset.to_zscii(c).is_some())
                 };
                 (
-                    DEFAULT_ALPHABETS,
+                    given,
                     own.iter()
                         .map(|text| plain(text))
                         .filter(usable)
@@ -110,10 +129,7 @@ impl Encoded {
                 let (alphabets, mut search) = if version >= 5 && !program.fixed_layout {
                     alphabet::fit(&corpus, &typing)
                 } else {
-                    (
-                        DEFAULT_ALPHABETS,
-                        abbreviations::Search::new(&corpus, Spelling::new(&DEFAULT_ALPHABETS)),
-                    )
+                    (given, abbreviations::Search::new(&corpus, Spelling::new(&given, version)))
                 };
                 search.polish();
                 (alphabets, search.chosen())
@@ -127,7 +143,7 @@ impl Encoded {
             return Err(Diagnostic::error(None, message));
         }
 
-        let spelling = Spelling::new(&alphabets);
+        let spelling = Spelling::new(&alphabets, version);
         let (parser, literal) = (Parser::new(&spelling, &chosen), Parser::new(&spelling, &[]));
         let mut strings: IdVec<StringId, Vec<u8>> =
             program.strings.ids().map(|_| Vec::new()).collect();

@@ -1,25 +1,40 @@
 //! Spells a string in the fewest Z-characters that a set of abbreviations allows.
 
 use arcc_zmachine::text::Alphabets;
+use arcc_zmachine::zscii::NEWLINE;
+
+use crate::zcode::limits::ABBREVIATIONS;
 
 /// The Z-characters of each ZSCII code.
 pub struct Spelling {
     zchars: [[u8; 4]; 256],
     pub lengths: [u8; 256],
+    /// How many abbreviations it can name.
+    pub abbreviations: usize,
 }
 
 impl Spelling {
-    pub fn new(alphabets: &Alphabets) -> Self {
-        let zchars = std::array::from_fn(|code| [5, 6, code as u8 >> 5, code as u8 & 31]);
-        let mut spelling = Self { zchars, lengths: [4; 256] };
+    pub fn new(alphabets: &Alphabets, version: u8) -> Self {
+        // Versions 1 and 2 have their shifts where the later ones have more abbreviations.
+        let (capital, mark, abbreviations) = match version {
+            1 => (2, 3, 0),
+            2 => (2, 3, 32),
+            _ => (4, 5, ABBREVIATIONS),
+        };
+        let zchars = std::array::from_fn(|code| [mark, 6, code as u8 >> 5, code as u8 & 31]);
+        let mut spelling = Self { zchars, lengths: [4; 256], abbreviations };
         let mut set = |code: u8, zchars: &[u8]| {
             spelling.zchars[usize::from(code)][..zchars.len()].copy_from_slice(zchars);
             spelling.lengths[usize::from(code)] = zchars.len() as u8;
         };
-        for (column, zchar) in (6..32).enumerate() {
-            set(alphabets[0][column], &[zchar]);
-            set(alphabets[1][column], &[4, zchar]);
-            set(alphabets[2][column], &[5, zchar]);
+        // A character that is in two places is spelled by the first, as an interpreter finds it.
+        for (alphabet, shift) in alphabets.iter().zip([&[][..], &[capital], &[mark]]).rev() {
+            for (&code, zchar) in alphabet.iter().zip(6..32).rev() {
+                set(code, &[shift, &[zchar]].concat());
+            }
+        }
+        if version == 1 {
+            set(NEWLINE, &[1]);
         }
         set(b' ', &[0]);
         spelling

@@ -1,8 +1,10 @@
 //! `TABLE` and its kin, and the built-ins that read and write a table at compile time.
 
+use std::ops::Range;
+
+use super::settings;
 use crate::source::Span;
 use crate::zil::mdl::{ANY, Atom, Builtin, Data, Eval, Mdl, TableRef, Value, fail, fsubr, subr};
-use crate::zil::text;
 
 pub const BUILTINS: &[Builtin] = &[
     fsubr("TABLE", 0, ANY, |mdl, args, at| listed(mdl, args, &[], at)),
@@ -44,6 +46,8 @@ struct Format {
     bytes: bool,
     /// The table starts with its number of elements.
     counted: bool,
+    /// That number is a byte, whatever the elements are.
+    byte_count: bool,
     /// Strings stand for their characters.
     spelled: bool,
     /// A parse buffer: a two-byte header, then a word and two bytes for each word typed.
@@ -97,14 +101,19 @@ fn repeated(mdl: &mut Mdl, args: &[Value], at: Span) -> Eval {
     let mut format = Format::default();
     let values = mdl.eval_all(args)?;
     let kind = values.first().and_then(|&first| mdl.heap.atom_name(first));
-    let kind = kind.filter(|kind| ["NONE", "BYTE", "WORD"].contains(kind));
-    (format.bytes, format.counted) = (kind == Some("BYTE"), matches!(kind, Some("BYTE" | "WORD")));
+    // Journey has a `LEN` there, which Infocom's compiler took as `NONE`.
+    let kind = kind.filter(|kind| ["NONE", "LEN", "BYTE", "WORD"].contains(kind));
+    (format.byte_count, format.counted) =
+        (kind == Some("BYTE"), matches!(kind, Some("BYTE" | "WORD")));
     let Some((&count, rest)) = values[usize::from(kind.is_some())..].split_first() else {
         return fail(at, "`ITABLE` needs the number of its elements");
     };
     let count = mdl.heap.expect_count(count)?;
     let zeros = [Value::fix(0, at); 3];
-    let pattern = match format.read(mdl, rest)? {
+    let pattern = format.read(mdl, rest)?;
+    // To ZILF, `BYTE` there is only the size of the count.
+    format.bytes |= format.byte_count && !mdl.definitions.settings.is_zilf();
+    let pattern = match pattern {
         [] => &zeros[..if format.lexical { 3 } else { 1 }],
         pattern => pattern,
     };
@@ -130,7 +139,7 @@ fn build(mdl: &mut Mdl, values: &[Value], format: &Format, at: Span) -> Eval {
     let mut elements = Vec::new();
     for (index, &value) in values.iter().enumerate() {
         if format.spelled && value.kind == Atom::STRING {
-            let spelled = text::printed(&mdl.heap.text(value)?);
+            let spelled = settings::text_style(mdl)?.printed(&mdl.heap.text(value)?);
             let byte = |c| Element { value: Value::character(c, value.span), is_byte: true };
             elements.extend(spelled.chars().map(byte));
             continue;
@@ -143,7 +152,7 @@ fn build(mdl: &mut Mdl, values: &[Value], format: &Format, at: Span) -> Eval {
     if format.lexical {
         elements.splice(0..0, [number(elements.len() / 3, true), number(0, true)]);
     } else if format.counted {
-        elements.insert(0, number(elements.len(), format.bytes));
+        elements.insert(0, number(elements.len(), format.bytes || format.byte_count));
     }
     check_size(elements.iter().map(Element::size).sum(), at)?;
     mdl.heap.spend(elements.len(), at)?;
@@ -151,34 +160,89 @@ fn build(mdl: &mut Mdl, values: &[Value], format: &Format, at: Span) -> Eval {
     Ok(Value::new(Atom::TABLE, Data::Table(table, 0), at))
 }
 
-/// The element that `args`, a table and an index, refer to.
-fn locate(mdl: &mut Mdl, args: &[Value], is_byte: bool, at: Span) -> Eval<(TableRef, usize)> {
+/// The elements that the byte or word `args[1]` of the table `args[0]` overlaps, and how many bytes
+/// of the first of them lie before it.
+fn locate(
+    mdl: &mut Mdl,
+    args: &[Value],
+    is_byte: bool,
+    at: Span,
+) -> Eval<(TableRef, Range<usize>, usize)> {
     let Data::Table(table, start) = args[0].data else {
         return mdl.heap.mismatch(args[0], "a table");
     };
-    let index = mdl.heap.expect_number(args[1])?;
-    let mut offset = i64::from(start) + i64::from(index) * if is_byte { 1 } else { 2 };
+    let (index, size) = (mdl.heap.expect_number(args[1])?, if is_byte { 1 } else { 2 });
+    let wanted = i64::from(start) + i64::from(index) * size;
     let elements = &mdl.definitions.tables[table].elements;
     mdl.heap.spend(elements.len() / 16, at)?;
-    for (position, element) in elements.iter().enumerate() {
-        if offset == 0 && element.is_byte == is_byte {
-            return Ok((table, position));
+    let (mut end, mut first) = (0, None);
+    for (position, element) in elements.iter().enumerate().filter(|_| wanted >= 0) {
+        let start = end;
+        end += element.size() as i64;
+        if end > wanted {
+            let (first, skipped) = *first.get_or_insert((position, wanted - start));
+            if end >= wanted + size {
+                return Ok((table, first..position + 1, skipped as usize));
+            }
         }
-        offset -= element.size() as i64;
     }
     fail(at, format!("the table has no {} {index}", if is_byte { "byte" } else { "word" }))
 }
 
+/// Only numbers can be taken apart, since no address is known yet.
+fn bytes_of(mdl: &Mdl, elements: &[Element], at: Span) -> Eval<Vec<u8>> {
+    let mut bytes = Vec::new();
+    for element in elements {
+        let number = match (element.value.kind, element.value.data) {
+            (Atom::FALSE, _) => 0,
+            (_, Data::Word(number)) => number as u16,
+            _ => {
+                let found = mdl.heap.excerpt(element.value);
+                return fail(
+                    at,
+                    format!("this takes part of `{found}`, which is not yet a number"),
+                );
+            }
+        };
+        bytes.extend(&number.to_be_bytes()[2 - element.size()..]);
+    }
+    Ok(bytes)
+}
+
 fn get(mdl: &mut Mdl, args: &[Value], is_byte: bool, at: Span) -> Eval {
-    let (table, position) = locate(mdl, args, is_byte, at)?;
-    Ok(mdl.definitions.tables[table].elements[position].value)
+    let (table, overlapped, skipped) = locate(mdl, args, is_byte, at)?;
+    match &mdl.definitions.tables[table].elements[overlapped] {
+        [element] if element.is_byte == is_byte => Ok(element.value),
+        elements => {
+            let bytes = bytes_of(mdl, elements, at)?.into_iter().skip(skipped).take(if is_byte {
+                1
+            } else {
+                2
+            });
+            Ok(Value::fix(bytes.fold(0, |high, low| high << 8 | i32::from(low)), at))
+        }
+    }
 }
 
 impl Mdl<'_> {
     /// `args` are a table, an index and the new value.
     pub fn put_in_table(&mut self, args: &[Value], is_byte: bool, at: Span) -> Eval {
-        let (table, position) = locate(self, args, is_byte, at)?;
-        self.definitions.tables[table].elements[position].value = args[2];
+        let (table, overlapped, skipped) = locate(self, args, is_byte, at)?;
+        let (old, new) = (
+            &self.definitions.tables[table].elements[overlapped.clone()],
+            Element { value: args[2], is_byte },
+        );
+        let mut elements = vec![new];
+        if old.iter().map(Element::size).sum::<usize>() > new.size() {
+            let byte = |byte: u8| Element { value: Value::fix(byte.into(), at), is_byte: true };
+            elements = bytes_of(self, old, at)?.into_iter().map(byte).collect();
+            elements.splice(skipped..skipped + new.size(), [new]);
+        }
+        self.definitions.tables[table].elements.splice(overlapped, elements);
         Ok(args[0])
+    }
+
+    pub fn table_of(&mut self, words: &[Value], at: Span) -> Eval {
+        build(self, words, &Format::default(), at)
     }
 }

@@ -1,147 +1,109 @@
-//! Built-ins for variables, names, types and associations.
-
-use std::collections::HashMap;
+//! Built-ins for variables and names.
 
 use super::reader::{Origin, Reader};
-use super::{ANY, Atom, Builtin, Eval, Mdl, Value, fail, is_callable, subr};
+use super::{Atom, Builtin, Eval, Mdl, Value, fail, subr};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
 pub const BUILTINS: &[Builtin] = &[
-    subr("SET", 2, 2, |mdl, args, _| {
-        mdl.locals.insert(mdl.heap.expect_atom(args[0])?, args[1]);
+    subr("SET", 2, 3, |mdl, args, _| {
+        let name = mdl.heap.expect_atom(args[0])?;
+        mdl.in_environment(args.get(2), |mdl| Ok(mdl.locals.insert(name, args[1])))?;
         Ok(args[1])
     }),
-    subr("SETG SETG20", 2, 2, |mdl, args, _| {
-        mdl.globals.insert(mdl.heap.expect_atom(args[0])?, args[1]);
-        Ok(args[1])
-    }),
-    subr("LVAL", 1, 1, |mdl, args, at| {
-        match mdl.locals.get(&mdl.heap.expect_atom(args[0])?) {
-        Some(value) => Ok(*value),
+    subr("SETG20", 2, 2, |mdl, args, _| mdl.set_global(args[0], args[1])),
+    subr("LVAL", 1, 2, |mdl, args, at| {
+        match local(mdl, args)? {
+        Some(value) => Ok(value),
         None => Err(Diagnostic::error(at, format!("`{}` has no local value", mdl.heap.excerpt(args[0])))
             .hint("this is evaluated while compiling; a macro takes code in a quoted parameter, as in `('X)`")
             .into()),
     }
     }),
     subr("GVAL", 1, 1, |mdl, args, _| mdl.global_value(args[0])),
-    subr("VALUE", 1, 1, |mdl, args, _| match mdl.locals.get(&mdl.heap.expect_atom(args[0])?) {
-        Some(value) => Ok(*value),
-        None => mdl.global_value(args[0]),
+    subr("VALUE", 1, 2, |mdl, args, _| {
+        local(mdl, args)?.map_or_else(|| mdl.global_value(args[0]), Ok)
     }),
-    subr("ASSIGNED? BOUND?", 1, 1, |mdl, args, at| {
-        Ok(Value::truth(mdl.locals.contains_key(&mdl.heap.expect_atom(args[0])?), at))
+    subr("ASSIGNED?", 1, 2, |mdl, args, at| Ok(Value::truth(local(mdl, args)?.is_some(), at))),
+    subr("BOUND?", 1, 2, |mdl, args, at| {
+        let name = mdl.heap.expect_atom(args[0])?;
+        let is_bound = mdl.in_environment(args.get(1), |mdl| {
+            Ok(mdl.locals.contains_key(&name) || mdl.shadowed.iter().any(|(own, _)| *own == name))
+        })?;
+        Ok(Value::truth(is_bound, at))
     }),
-    subr("GASSIGNED? GBOUND?", 1, 1, |mdl, args, at| {
-        let atom = mdl.heap.expect_atom(args[0])?;
-        Ok(Value::truth(mdl.globals.contains_key(&atom) || mdl.definitions.defines(atom), at))
+    subr("GASSIGNED?", 1, 1, |mdl, args, at| {
+        Ok(Value::truth(has_global(mdl, mdl.heap.expect_atom(args[0])?), at))
     }),
-    subr("UNASSIGN", 1, 1, |mdl, args, _| {
-        mdl.locals.remove(&mdl.heap.expect_atom(args[0])?);
+    subr("GBOUND?", 1, 1, |mdl, args, at| {
+        let name = mdl.heap.expect_atom(args[0])?;
+        Ok(Value::truth(has_global(mdl, name) || mdl.unassigned.contains(&name), at))
+    }),
+    subr("UNASSIGN", 1, 2, |mdl, args, _| {
+        let name = mdl.heap.expect_atom(args[0])?;
+        mdl.in_environment(args.get(1), |mdl| Ok(mdl.locals.remove(&name)))?;
         Ok(args[0])
     }),
     subr("GUNASSIGN", 1, 1, |mdl, args, _| {
-        mdl.globals.remove(&mdl.heap.expect_atom(args[0])?);
+        let name = mdl.heap.expect_atom(args[0])?;
+        mdl.unassigned.extend(mdl.globals.remove(&name).map(|_| name));
         Ok(args[0])
     }),
     subr("SPNAME PNAME", 1, 1, |mdl, args, at| {
-        let name = mdl.heap.name(mdl.heap.expect_atom(args[0])?).clone();
+        let atom = mdl.heap.expect_atom(args[0])?;
+        let written = mdl.notation.spellings.get(&(args[0].span, atom));
+        let name = written.unwrap_or(mdl.heap.name(atom)).clone();
         mdl.heap.string(&name, at)
     }),
-    subr("ATOM", 1, 1, |mdl, args, at| {
-        let name = mdl.heap.text(args[0])?;
-        Ok(Value::atom(mdl.heap.intern(&name), at))
-    }),
-    subr("PARSE", 1, 1, |mdl, args, at| match parse(mdl, args[0], at)?.first() {
+    subr("PARSE", 1, 3, |mdl, args, at| match parse(mdl, args, at)?.first() {
         Some(value) => Ok(*value),
         None => fail(at, "the string holds nothing to parse"),
     }),
-    subr("LPARSE", 1, 1, |mdl, args, at| {
-        let values = parse(mdl, args[0], at)?;
+    subr("LPARSE", 1, 3, |mdl, args, at| {
+        let values = parse(mdl, args, at)?;
         mdl.heap.list(Atom::LIST, &values, at)
     }),
-    subr("UNPARSE", 1, 1, |mdl, args, at| {
-        let text = mdl.heap.print(args[0], true)?;
-        mdl.heap.string(&text, at)
+    subr("MAKE-PREFIX-MACRO", 2, 2, |mdl, args, _| {
+        let Some(mark) = args[0].as_char() else {
+            return mdl.heap.mismatch(args[0], "a character");
+        };
+        match args[1].is_true() {
+            true => mdl.notation.prefixes.insert(mark, args[1]),
+            false => mdl.notation.prefixes.remove(&mark),
+        };
+        Ok(args[0])
     }),
+    subr("SET-SOURCE-INFO", 2, 2, |_, args, _| Ok(args[0].at(args[1].span))),
     subr("ASCII", 1, 1, ascii),
-    subr("TYPE", 1, 1, |_, args, at| Ok(Value::atom(args[0].kind, at))),
-    subr("PRIMTYPE", 1, 1, |_, args, at| Ok(Value::atom(args[0].primitive(), at))),
-    subr("TYPE?", 2, ANY, has_type),
-    subr("CHTYPE", 2, 2, |mdl, args, _| mdl.change_type(args[0], args[1])),
-    subr("NEWTYPE", 2, 3, |mdl, args, _| {
-        let (name, primitive) = (mdl.heap.expect_atom(args[0])?, mdl.primitive_of(args[1])?);
-        if *mdl.types.entry(name).or_insert(primitive) != primitive {
-            return mdl.heap.mismatch(args[0], "a name that is not yet a type");
-        }
-        Ok(args[0])
-    }),
-    subr("STRUCTURED?", 1, 1, |mdl, args, at| {
-        Ok(Value::truth(mdl.heap.split(args[0]).is_ok(), at))
-    }),
-    subr("APPLICABLE?", 1, 1, |_, args, at| {
-        Ok(Value::truth(is_callable(args[0]) || args[0].kind == Atom::FIX, at))
-    }),
-    subr("PUTPROP", 2, 3, |mdl, args, at| {
-        if let Some(index) = association(mdl, args, at)? {
-            mdl.associations.swap_remove(index);
-        }
-        mdl.associations.extend(<[Value; 3]>::try_from(args));
-        Ok(args[0])
-    }),
-    subr("GETPROP", 2, 3, |mdl, args, at| match association(mdl, args, at)? {
-        Some(index) => Ok(mdl.associations[index][2]),
-        None => args.get(2).map_or(Ok(Value::truth(false, at)), |&default| mdl.eval(default)),
-    }),
 ];
 
-/// The primitive type of each type that needs no `NEWTYPE`.
-pub fn standard_types() -> HashMap<Atom, Atom> {
-    use Atom as A;
-    let families: [(Atom, &[Atom]); 6] = [
-        (A::WORD, &[A::FIX, A::CHARACTER, A::BYTE]),
-        (A::LIST, &[A::FORM, A::SEGMENT, A::FALSE, A::FUNCTION, A::MACRO, A::SPLICE, A::DECL]),
-        (A::VECTOR, &[A::ADECL]),
-        (A::ATOM, &[]),
-        (A::STRING, &[]),
-        (A::TABLE, &[]),
-    ];
-    let members = |(primitive, kinds): (Atom, &[Atom])| {
-        kinds.iter().chain([&primitive]).map(|&kind| (kind, primitive)).collect::<Vec<_>>()
-    };
-    families.into_iter().flat_map(members).collect()
-}
-
 impl Mdl<'_> {
-    fn primitive_of(&self, kind: Value) -> Eval<Atom> {
-        let primitive = self.types.get(&self.heap.expect_atom(kind)?);
-        primitive.map_or_else(|| self.heap.mismatch(kind, "the name of a type"), |&found| Ok(found))
-    }
-
-    pub fn change_type(&mut self, value: Value, kind: Value) -> Eval {
-        let wanted = self.heap.expect_atom(kind)?;
-        let variable = self.heap.marked(value, Atom::LVAL).or(self.heap.marked(value, Atom::GVAL));
-        match (wanted, variable) {
-            (Atom::ATOM, Some(name)) => Ok(name),
-            (Atom::LVAL | Atom::GVAL, _) => {
-                self.heap.list(Atom::FORM, &[kind, variable.unwrap_or(value)], value.span)
-            }
-            // A byte or word of a table may hold something that is not yet a number.
-            (Atom::BYTE | Atom::WORD, _) if value.primitive() != Atom::WORD => {
-                self.heap.vector(wanted, vec![value], value.span)
-            }
-            _ if self.primitive_of(kind)? == value.primitive() => Ok(value.with_kind(wanted)),
-            _ => {
-                let wanted = format!("something that can become a {}", self.heap.name(wanted));
-                self.heap.mismatch(value, &wanted)
-            }
-        }
+    pub fn set_global(&mut self, name: Value, value: Value) -> Eval {
+        let name = self.heap.expect_atom(name)?;
+        self.enforce(value, self.declarations.of_globals.get(&name).copied())?;
+        self.globals.insert(name, value);
+        Ok(value)
     }
 }
 
-fn parse(mdl: &mut Mdl, string: Value, at: Span) -> Eval<Vec<Value>> {
-    let text = mdl.heap.text(string)?;
+/// `args` are a name and perhaps an environment.
+fn local(mdl: &mut Mdl, args: &[Value]) -> Eval<Option<Value>> {
+    let name = mdl.heap.expect_atom(args[0])?;
+    mdl.in_environment(args.get(1), |mdl| Ok(mdl.locals.get(&name).copied()))
+}
+
+fn has_global(mdl: &Mdl, name: Atom) -> bool {
+    mdl.globals.contains_key(&name) || mdl.definitions.defines(name)
+}
+
+/// `args` are the text, then perhaps the radix and the oblists to search.
+fn parse(mdl: &mut Mdl, args: &[Value], at: Span) -> Eval<Vec<Value>> {
+    if args.len() > 1 && mdl.heap.expect_number(args[1])? != 10 {
+        return mdl.heap.mismatch(args[1], "the radix 10");
+    }
+    let text = mdl.heap.text(args[0])?;
     let mut reader = Reader::new(&text, Origin::Computed(at));
+    reader.path = args.get(2).map(|&path| mdl.oblists_in(path)).transpose()?;
     let mut values = Vec::new();
     while let Some(read) = reader.next(mdl)? {
         values.extend(read);
@@ -156,23 +118,4 @@ fn ascii(mdl: &mut Mdl, args: &[Value], at: Span) -> Eval {
         (_, Some(character)) => Ok(Value::character(character, at)),
         (_, None) => mdl.heap.mismatch(args[0], "the code of a character"),
     }
-}
-
-/// `.X` and `,X` are forms, and also answer to `LVAL` and `GVAL`.
-fn has_type(mdl: &mut Mdl, args: &[Value], at: Span) -> Eval {
-    for &kind in &args[1..] {
-        let atom = mdl.heap.expect_atom(kind)?;
-        let variable = matches!(atom, Atom::LVAL | Atom::GVAL);
-        if atom == args[0].kind || (variable && mdl.heap.marked(args[0], atom).is_some()) {
-            return Ok(kind);
-        }
-    }
-    Ok(Value::truth(false, at))
-}
-
-fn association(mdl: &mut Mdl, key: &[Value], at: Span) -> Eval<Option<usize>> {
-    // A comparison is far cheaper than a step of evaluation.
-    mdl.heap.spend(mdl.associations.len() / 16, at)?;
-    let same = |a, b| mdl.heap.identical(a, b);
-    Ok(mdl.associations.iter().position(|entry| same(entry[0], key[0]) && same(entry[1], key[1])))
 }

@@ -6,8 +6,8 @@ use crate::source::Span;
 pub const BUILTINS: &[Builtin] = &[
     fsubr("QUOTE", 1, 1, |_, args, _| Ok(args[0])),
     fsubr("FUNCTION", 2, ANY, function),
-    fsubr("DEFINE DEFINE20", 3, ANY, |mdl, args, at| define(mdl, args, false, at)),
-    fsubr("DEFMAC", 3, ANY, |mdl, args, at| define(mdl, args, true, at)),
+    fsubr("DEFINE20", 3, ANY, |mdl, args, at| mdl.define_function(args, false, at)),
+    fsubr("DEFMAC", 3, ANY, |mdl, args, at| mdl.define_function(args, true, at)),
     fsubr("COND", 0, ANY, cond),
     fsubr("AND", 0, ANY, |mdl, args, at| first_with_truth(mdl, args, false, at)),
     fsubr("OR", 0, ANY, |mdl, args, at| first_with_truth(mdl, args, true, at)),
@@ -24,33 +24,35 @@ pub const BUILTINS: &[Builtin] = &[
     subr("AGAIN", 0, 1, |mdl, args, at| {
         Err(Unwind::Again(activation(mdl, args.first(), at)?, at).into())
     }),
-    subr("EVAL", 1, 1, |mdl, args, _| mdl.eval(args[0])),
+    subr("EVAL", 1, 2, |mdl, args, _| mdl.in_environment(args.get(1), |mdl| mdl.eval(args[0]))),
+    subr("EVAL-IN-SEGMENT", 2, 3, |mdl, args, _| mdl.eval(args[1])),
     subr("EXPAND", 1, 1, |mdl, args, _| match mdl.macro_of(args[0]) {
         Some(callee) => mdl.expand_macro(callee, args[0]),
         None => mdl.eval(args[0]),
     }),
     subr("APPLY", 1, ANY, |mdl, args, at| mdl.nested(at, |mdl| mdl.apply(args[0], &args[1..], at))),
     subr("ERROR", 0, ANY, error),
-    subr("PRINC", 1, 2, |mdl, args, _| print(mdl, args[0], false)),
-    subr("PRIN1", 1, 2, |mdl, args, _| print(mdl, args[0], true)),
-    subr("PRINT", 1, 2, |mdl, args, _| {
-        mdl.output.push('\n');
-        print(mdl, args[0], true).inspect(|_| mdl.output.push(' '))
-    }),
-    subr("CRLF TERPRI", 0, 1, |mdl, _, at| {
-        mdl.output.push('\n');
-        Ok(Value::truth(true, at))
-    }),
     // A story must not depend on when it is compiled.
     subr("TIME", 0, 0, |_, _, at| Ok(Value::fix(0, at))),
     // Directions to the MDL system and to Infocom's compiler, which change nothing in a story.
     fsubr(
-        "GDECL MANIFEST SNAME ID BLOAT GC GC-MON ENDLOAD ZSTR-ON ZSTR-OFF FREQUENT-WORDS? FILE-FLAGS ROUTINE-FLAGS \
-         ZIP-OPTIONS FUNNY-GLOBALS? ENDPACKAGE ENTRY RENTRY ZSECTION ENDSECTION IMAGE PUT-DECL",
+        "MANIFEST SNAME ID GC GC-MON ZSTR-ON ZSTR-OFF FREQUENT-WORDS? COMPILING?",
         0,
         ANY,
         |_, _, at| Ok(Value::truth(true, at)),
     ),
+    fsubr("BLOAT ENDLOAD", 0, ANY, |mdl, _, at| {
+        mdl.definitions.settings.early_mark = Some("`BLOAT` or `ENDLOAD`");
+        Ok(Value::truth(true, at))
+    }),
+    fsubr(
+        "ASK-FOR-PICTURE-FILE? BEGIN-SEGMENT CHECKPOINT DEFAULTS-DEFINED DEFINE-SEGMENT END-SEGMENT \
+         NEVER-ZAP-TO-SOURCE-DIRECTORY? PICFILE PUT-PURE-HERE",
+        0,
+        ANY,
+        |_, _, at| Ok(Value::truth(false, at)),
+    ),
+    subr("QUIT", 0, 1, |_, _, at| fail(at, "`QUIT` outside a routine stops the compiler")),
 ];
 
 fn function(mdl: &mut Mdl, parts: &[Value], at: Span) -> Eval {
@@ -58,20 +60,25 @@ fn function(mdl: &mut Mdl, parts: &[Value], at: Span) -> Eval {
     mdl.heap.list(Atom::FUNCTION, parts, at)
 }
 
-fn define(mdl: &mut Mdl, args: &[Value], is_macro: bool, at: Span) -> Eval {
-    let name = mdl.heap.expect_atom(args[0])?;
-    let mut value = function(mdl, &args[1..], at)?;
-    if is_macro {
-        value = mdl.heap.list(Atom::MACRO, &[value], at)?;
+impl Mdl<'_> {
+    pub fn define_function(&mut self, args: &[Value], is_macro: bool, at: Span) -> Eval {
+        let name = self.eval(args[0])?;
+        let mut value = function(self, &args[1..], at)?;
+        if is_macro {
+            value = self.heap.list(Atom::MACRO, &[value], at)?;
+        }
+        self.definitions.functions.push((name, value));
+        self.set_global(name, value).map(|_| name)
     }
-    mdl.globals.insert(name, value);
-    Ok(args[0])
 }
 
 fn cond(mdl: &mut Mdl, clauses: &[Value], at: Span) -> Eval {
     let mut outcome = Value::truth(false, at);
     for &clause in clauses {
         let wanted = "a clause: `(TEST ACTION...)`";
+        if clause.kind == Atom::FALSE {
+            continue;
+        }
         let forms = mdl.heap.expect_list(clause, wanted)?;
         let Some((&test, body)) = forms.split_first() else {
             return mdl.heap.mismatch(clause, wanted);
@@ -116,10 +123,4 @@ fn error(mdl: &mut Mdl, args: &[Value], at: Span) -> Eval {
         words.push(if is_text { mdl.heap.text(value)? } else { mdl.heap.excerpt(value) });
     }
     fail(at, if words.is_empty() { "`ERROR` was called".into() } else { words.join(" ") })
-}
-
-fn print(mdl: &mut Mdl, value: Value, readable: bool) -> Eval {
-    let text = mdl.heap.print(value, readable)?;
-    mdl.output += &text;
-    Ok(value)
 }

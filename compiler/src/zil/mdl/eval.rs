@@ -1,5 +1,6 @@
 //! The rules of evaluation.
 
+use super::types::Handled;
 use super::{ANY, Atom, Builtin, Data, Eval, Mdl, Unwind, Value, fail};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
@@ -7,8 +8,27 @@ use crate::source::Span;
 /// Keeps the deepest evaluation within a stack of 1 MB.
 const MAX_DEPTH: usize = 700;
 
+/// The built-ins that macros commonly pass to `MAPF`, which no variable of the story hides.
+const COLLECTORS: [&str; 7] = ["LIST", "FORM", "VECTOR", "STRING", "LENGTH", "MIN", "MAX"];
+
 impl Mdl<'_> {
     pub fn eval(&mut self, value: Value) -> Eval {
+        match self.types.handler(Handled::Eval, value.kind) {
+            None => self.eval_as_usual(value),
+            Some(handler) => self.eval_with(handler, value),
+        }
+    }
+
+    #[cold]
+    fn eval_with(&mut self, handler: Value, value: Value) -> Eval {
+        if handler.kind != Atom::ATOM {
+            return self.call(handler, &[value], value.span);
+        }
+        let changed = self.change_type(value, handler)?;
+        self.eval_as_usual(changed)
+    }
+
+    fn eval_as_usual(&mut self, value: Value) -> Eval {
         match value.kind {
             Atom::FORM => self.nested(value.span, |mdl| mdl.eval_form(value)),
             Atom::LIST | Atom::VECTOR | Atom::ADECL => {
@@ -25,11 +45,7 @@ impl Mdl<'_> {
     }
 
     /// Runs `work` as one step and one level of evaluation.
-    pub(super) fn nested<T>(
-        &mut self,
-        at: Span,
-        work: impl FnOnce(&mut Self) -> Eval<T>,
-    ) -> Eval<T> {
+    pub fn nested<T>(&mut self, at: Span, work: impl FnOnce(&mut Self) -> Eval<T>) -> Eval<T> {
         self.heap.spend(1, at)?;
         if self.depth >= MAX_DEPTH {
             return too_deep(at);
@@ -53,8 +69,14 @@ impl Mdl<'_> {
     pub(super) fn global_value(&self, name: Value) -> Eval {
         let atom = self.heap.expect_atom(name)?;
         let defined = self.definitions.defines(atom);
+        // A variable of the story may share its name with a built-in, which then serves calls.
+        let variable = || {
+            let is_collector = COLLECTORS.contains(&&**self.heap.name(atom));
+            self.definitions.value_of(atom).filter(|_| !is_collector)
+        };
         match self.globals.get(&atom) {
             Some(value) if !is_callable(*value) => Ok(*value),
+            Some(_) if defined && variable().is_some() => Ok(variable().unwrap_or(name)),
             Some(value) if !(self.in_data && defined) => Ok(value.at(name.span)),
             _ if self.in_data || defined => Ok(name),
             _ => Err(self.unassigned(name, "has no global value").into()),
@@ -116,14 +138,19 @@ impl Mdl<'_> {
         if item.kind == Atom::SEGMENT {
             let structure = self.eval(item.with_kind(Atom::FORM))?;
             values.extend(self.heap.items(structure.at(item.span))?);
-        } else {
-            values.push(self.eval(item)?);
+            return Ok(());
+        }
+        match self.eval(item)? {
+            splice if splice.kind == Atom::SPLICE && self.macro_of(item).is_some() => {
+                values.extend(self.heap.items(splice)?);
+            }
+            value => values.push(value),
         }
         Ok(())
     }
 
     /// The value of the last form, or `empty` if there is none.
-    pub(super) fn eval_sequence(&mut self, forms: &[Value], empty: Value) -> Eval {
+    pub fn eval_sequence(&mut self, forms: &[Value], empty: Value) -> Eval {
         forms.iter().try_fold(empty, |_, &form| self.eval(form))
     }
 
@@ -137,7 +164,12 @@ impl Mdl<'_> {
             Atom::FSUBR => self.call_builtin(callee, arguments, form.span),
             Atom::MACRO => {
                 let expansion = self.expand_macro(callee, form)?;
-                self.eval(expansion)
+                if expansion.kind != Atom::SPLICE {
+                    return self.eval(expansion);
+                }
+                let forms = self.heap.items(expansion)?;
+                let values = self.eval_all(&forms)?;
+                self.heap.list(Atom::SPLICE, &values, form.span)
             }
             Atom::FUNCTION => self.nested(form.span, |mdl| mdl.call_form(callee, form)),
             _ => {
@@ -173,9 +205,24 @@ impl Mdl<'_> {
 
     /// The macro that `form` calls, if it calls one.
     pub fn macro_of(&self, form: Value) -> Option<Value> {
-        let (head, _) = self.heap.split(form).ok()??;
-        let callee = self.globals.get(&head.as_atom()?)?;
-        (form.kind == Atom::FORM && callee.kind == Atom::MACRO).then_some(*callee)
+        let (Atom::FORM, Data::List(Some(first))) = (form.kind, form.data) else { return None };
+        let callee = self.globals.get(&self.heap.cells[first].value.as_atom()?)?;
+        (callee.kind == Atom::MACRO).then_some(*callee)
+    }
+
+    /// Expands `item` until it is no macro, and adds it or, for a splice, its elements.
+    pub fn expand_into(&mut self, item: Value, items: &mut Vec<Value>) -> Eval<()> {
+        let parts = match self.macro_of(item) {
+            Some(callee) => vec![self.expand_macro(callee, item)?],
+            None if item.kind == Atom::SPLICE => self.heap.items(item)?,
+            None => {
+                items.push(item);
+                return Ok(());
+            }
+        };
+        self.nested(item.span, |mdl| {
+            parts.into_iter().try_for_each(|part| mdl.expand_into(part, items))
+        })
     }
 
     /// Expands `form` once.
@@ -184,28 +231,52 @@ impl Mdl<'_> {
             Some((function, _)) if function.kind == Atom::FUNCTION => {
                 self.nested(form.span, |mdl| mdl.call_form(function, form))
             }
+            // A built-in macro gets the rest of its own list ahead of the arguments.
+            Some((builtin, bound)) if builtin.kind == Atom::FSUBR => {
+                let mut arguments = self.heap.items(bound)?;
+                arguments.extend(self.heap.items(form)?.into_iter().skip(1));
+                self.nested(form.span, |mdl| mdl.call_builtin(builtin, &arguments, form.span))
+            }
             _ => self.heap.mismatch(callee.at(form.span), "a macro that holds a function"),
         }
+    }
+
+    /// Calls `callee`, or the function that it names, as one level of evaluation.
+    pub fn call(&mut self, callee: Value, arguments: &[Value], at: Span) -> Eval {
+        let callee = if callee.kind == Atom::ATOM { self.callee(callee)? } else { callee };
+        self.nested(at, |mdl| mdl.apply(callee, arguments, at))
     }
 
     /// Calls `callee` with arguments that are already values.
     pub(super) fn apply(&mut self, callee: Value, arguments: &[Value], at: Span) -> Eval {
         match (callee.kind, arguments) {
             (Atom::SUBR, _) => self.call_builtin(callee, arguments, at),
-            // These are functions in MDL. Here they evaluate their own arguments, to allow names
-            // that are defined later.
-            (Atom::FSUBR, _) if self.builtin_name(callee).is_some_and(|n| n.ends_with("TABLE")) => {
-                let quote = Value::atom(Atom::QUOTE, at);
-                let quoted =
-                    arguments.iter().map(|&value| self.heap.list(Atom::FORM, &[quote, value], at));
-                let quoted = quoted.collect::<Eval<Vec<_>>>()?;
-                self.call_builtin(callee, &quoted, at)
-            }
+            (Atom::FSUBR | Atom::MACRO, _) => self.apply_quoted(callee, arguments, at),
             (Atom::FUNCTION, _) => self.nested(at, |mdl| mdl.call_values(callee, arguments, at)),
             (Atom::FIX, &[structure]) => self.nth(structure, callee, at),
             (Atom::FIX, &[structure, value]) => self.put(structure, callee, value, at),
-            _ => self.heap.mismatch(callee.at(at), "a function"),
+            (Atom::OFFSET, _) => self.nested(at, |mdl| mdl.apply_offset(callee, arguments, at)),
+            _ => match self.types.handler(Handled::Apply, callee.kind) {
+                Some(model) if model.kind == Atom::ATOM => {
+                    let changed = self.change_type(callee, model)?;
+                    self.call(changed, arguments, at)
+                }
+                Some(handler) => self.call(handler, &[&[callee], arguments].concat(), at),
+                None => self.heap.mismatch(callee.at(at), "a function"),
+            },
         }
+    }
+
+    /// For what evaluates its own arguments, such as `TABLE` or the macro of a structure's field.
+    #[inline(never)]
+    fn apply_quoted(&mut self, callee: Value, arguments: &[Value], at: Span) -> Eval {
+        let mut parts = vec![callee];
+        for &value in arguments {
+            let is_inert = !matches!(value.data, Data::List(Some(_)) | Data::Vector(..));
+            parts.push(if is_inert { value } else { self.heap.form("QUOTE", &[value], at)? });
+        }
+        let form = self.heap.list(Atom::FORM, &parts, at)?;
+        self.eval(form)
     }
 
     fn call_builtin(&mut self, callee: Value, arguments: &[Value], at: Span) -> Eval {

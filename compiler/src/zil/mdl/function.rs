@@ -1,5 +1,6 @@
 //! Argument lists, and the calling of functions and blocks.
 
+use super::bindings::Frame;
 use super::{ANY, Atom, Data, Eval, Mdl, Unwind, Value, count_message, fail};
 use crate::source::Span;
 
@@ -23,6 +24,8 @@ pub struct Parameters {
     pub auxiliary: Vec<Parameter>,
     /// `"CALL"`: receives the whole form.
     pub call: Option<Parameter>,
+    /// `"BIND"`: receives the environment of the call.
+    pub environment: Option<Parameter>,
     /// A name by which `RETURN` and `AGAIN` reach this function or block.
     pub activation: Option<Atom>,
 }
@@ -34,6 +37,7 @@ enum Section {
     Rest { quoted: bool },
     Auxiliary,
     Call,
+    Environment,
     Activation,
 }
 
@@ -50,7 +54,11 @@ impl Mdl<'_> {
         };
         let mut parameters = Parameters { activation, ..Parameters::default() };
         let mut section = Section::Required;
+        let mut items = Vec::new();
         for item in self.heap.expect_list(list, "an argument list, such as `()`")? {
+            self.expand_into(item, &mut items)?;
+        }
+        for item in items {
             if item.kind == Atom::STRING {
                 section = self.section(item, &parameters)?;
                 continue;
@@ -71,6 +79,10 @@ impl Mdl<'_> {
                 }
                 Section::Auxiliary => parameters.auxiliary.push(parameter),
                 Section::Call => parameters.call = Some(parameter),
+                Section::Environment => {
+                    parameters.environment = Some(parameter);
+                    section = Section::Required;
+                }
                 Section::Activation => parameters.activation = Some(parameter.name),
             }
         }
@@ -87,9 +99,10 @@ impl Mdl<'_> {
             "TUPLE" => Section::Rest { quoted: false },
             "AUX" | "EXTRA" => Section::Auxiliary,
             "CALL" => Section::Call,
+            "BIND" => Section::Environment,
             "NAME" | "ACT" => Section::Activation,
             _ => {
-                let wanted = r#""OPTIONAL", "AUX", "ARGS", "TUPLE", "CALL" or "NAME""#;
+                let wanted = r#""OPTIONAL", "AUX", "ARGS", "TUPLE", "CALL", "BIND" or "NAME""#;
                 return self.heap.mismatch(marker, wanted);
             }
         })
@@ -174,9 +187,14 @@ impl Mdl<'_> {
         call: Value,
         block: Block,
     ) -> Eval {
-        self.activations = self.activations.wrapping_add(1);
+        self.activations += 1;
+        let caller = self.frames.last().map_or(0, |frame| frame.activation);
         let (activation, mark, outer) =
             (self.activations, self.shadowed.len(), self.innermost_block);
+        self.frames.push(Frame { activation, shadowed: mark });
+        if let Some(Parameter { name, .. }) = parameters.environment {
+            self.bind(name, Some(Value::new(Atom::ENVIRONMENT, Data::Word(caller), call.span)));
+        }
         let mut result = self.bind_all(parameters, values, call, activation).map(|()| call);
         if block.catches {
             self.innermost_block = Some(activation);
@@ -195,6 +213,7 @@ impl Mdl<'_> {
             }
         }
         self.innermost_block = outer;
+        self.frames.pop();
         self.unbind(mark);
         result
     }
@@ -231,25 +250,6 @@ impl Mdl<'_> {
         };
         self.bind(parameter.name, value);
         Ok(())
-    }
-
-    fn bind(&mut self, name: Atom, value: Option<Value>) {
-        let outer = self.set_local(name, value);
-        self.shadowed.push((name, outer));
-    }
-
-    #[inline(never)]
-    fn unbind(&mut self, mark: usize) {
-        for (name, outer) in self.shadowed.split_off(mark).into_iter().rev() {
-            self.set_local(name, outer);
-        }
-    }
-
-    fn set_local(&mut self, name: Atom, value: Option<Value>) -> Option<Value> {
-        match value {
-            Some(value) => self.locals.insert(name, value),
-            None => self.locals.remove(&name),
-        }
     }
 }
 

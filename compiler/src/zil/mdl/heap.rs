@@ -1,9 +1,9 @@
 //! Where atoms and structures live. Nothing is freed, so a list can be any length, or circular,
 //! without harm. All work is charged to one budget, which bounds both time and memory.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::oblists::Atoms;
 use super::value::{Atom, CellId, Data, TextId, Value, VectorId};
 use super::{Eval, fail};
 use crate::ids::IdVec;
@@ -20,8 +20,9 @@ pub struct Cell {
 }
 
 pub struct Heap {
-    names: IdVec<Atom, Rc<str>>,
-    atoms: HashMap<Rc<str>, Atom>,
+    pub atoms: Atoms,
+    /// Whether `==?` compares strings by their text, as it does in ZILF.
+    pub strings_by_text: bool,
     pub cells: IdVec<CellId, Cell>,
     pub texts: IdVec<TextId, Vec<char>>,
     pub vectors: IdVec<VectorId, Vec<Value>>,
@@ -30,18 +31,14 @@ pub struct Heap {
 
 impl Heap {
     pub fn new() -> Self {
-        let mut heap = Self {
-            names: IdVec::default(),
-            atoms: HashMap::new(),
+        Self {
+            atoms: Atoms::new(),
+            strings_by_text: false,
             cells: IdVec::default(),
             texts: IdVec::default(),
             vectors: IdVec::default(),
             steps_left: BASE_STEPS,
-        };
-        for name in Atom::KNOWN {
-            heap.intern(name);
         }
-        heap
     }
 
     pub fn allow_source(&mut self, bytes: usize) {
@@ -63,24 +60,31 @@ impl Heap {
         self.steps_left == 0
     }
 
+    /// One of the language's own names.
     pub fn intern(&mut self, name: &str) -> Atom {
-        self.lookup(name).unwrap_or_else(|| {
-            let atom = self.names.push(name.into());
-            self.atoms.insert(self.names[atom].clone(), atom);
-            atom
-        })
-    }
-
-    pub fn lookup(&self, name: &str) -> Option<Atom> {
-        self.atoms.get(name).copied()
+        self.atoms.intern(name, Atom::ROOT)
     }
 
     pub fn name(&self, atom: Atom) -> &Rc<str> {
-        &self.names[atom]
+        self.atoms.name(atom)
     }
 
     pub fn atom_name(&self, value: Value) -> Option<&str> {
-        value.as_atom().map(|atom| &*self.names[atom])
+        value.as_atom().map(|atom| &**self.name(atom))
+    }
+
+    /// `<HEAD ARGUMENTS...>`, where the head is one of the language's own names.
+    pub fn form(&mut self, head: &str, arguments: &[Value], at: Span) -> Eval {
+        let head = Value::atom(self.intern(head), at);
+        self.list(Atom::FORM, &[&[head], arguments].concat(), at)
+    }
+
+    /// A list or vector of the same type as `model`.
+    pub fn rebuilt(&mut self, model: Value, items: Vec<Value>) -> Eval {
+        match model.data {
+            Data::Vector(..) => self.vector(model.kind, items, model.span),
+            _ => self.list(model.kind, &items, model.span),
+        }
     }
 
     pub fn string(&mut self, text: &str, at: Span) -> Eval {
@@ -161,7 +165,13 @@ impl Heap {
     pub fn identical(&self, a: Value, b: Value) -> bool {
         let variable = |value, marker| self.marked(value, marker).and_then(Value::as_atom);
         let same = |marker| variable(a, marker).is_some_and(|x| Some(x) == variable(b, marker));
-        (a.kind == b.kind && a.data == b.data) || same(Atom::LVAL) || same(Atom::GVAL)
+        let same_data = match (a.data, b.data) {
+            (Data::Text(x, i), Data::Text(y, j)) if self.strings_by_text => {
+                self.texts[x][i as usize..] == self.texts[y][j as usize..]
+            }
+            (x, y) => x == y,
+        };
+        (a.kind == b.kind && same_data) || same(Atom::LVAL) || same(Atom::GVAL)
     }
 
     /// `=?`.

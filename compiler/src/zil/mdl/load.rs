@@ -1,4 +1,4 @@
-//! Reads and evaluates whole files.
+//! Finds files, and reads and evaluates them.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,37 +9,74 @@ use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Files, Sources, Span};
 use crate::zil::MAX_ERRORS;
 
-pub const BUILTINS: &[Builtin] = &[subr("INSERT-FILE IFILE FLOAD XFLOAD", 1, 3, insert_file)];
+pub const BUILTINS: &[Builtin] =
+    &[subr("INSERT-FILE IFILE FLOAD XFLOAD", 1, 3, |mdl, args, at| mdl.insert_file(args[0], at))];
 
 /// A file can name itself by ever longer paths, so comparing them cannot find every circle.
 const MAX_OPEN_FILES: usize = 32;
 const STEPS_PER_FILE: usize = 10_000;
 
+/// The files of ZILF's library that a game asks for by name.
+const ZILLIB_FILES: [&str; 5] = ["parser", "template", "libmsg", "libmsg-defaults", "testing"];
+
+/// What holds until the end of the file that sets it.
+#[derive(Default)]
+pub struct FileSettings {
+    /// `SETG` and `DEFINE` stand for `GLOBAL` and `ROUTINE`.
+    pub mdl_zil: bool,
+    pub struct_options: Vec<Value>,
+}
+
 pub struct Loader<'a> {
     files: &'a dyn Files,
     sources: &'a mut Sources,
+    library_folders: &'a [PathBuf],
     /// The files being read, outermost first.
     open: Vec<FileId>,
+    /// All that follows a missing file would be faults that it causes.
+    lacks_file: bool,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(files: &'a dyn Files, sources: &'a mut Sources) -> Self {
-        Self { files, sources, open: Vec::new() }
+    pub fn new(
+        files: &'a dyn Files,
+        sources: &'a mut Sources,
+        library_folders: &'a [PathBuf],
+    ) -> Self {
+        Self { files, sources, library_folders, open: Vec::new(), lacks_file: false }
     }
 
     /// Infocom's sources name their files in capitals and with no extension.
-    fn find(&self, name: &str, beside: FileId) -> io::Result<(PathBuf, Vec<u8>)> {
-        let folder = self.sources.files[beside].path.parent().unwrap_or(Path::new(""));
-        let full =
-            if name.to_lowercase().ends_with(".zil") { name.into() } else { format!("{name}.zil") };
-        for spelling in [full.clone(), full.to_lowercase(), full.to_uppercase(), name.into()] {
-            let path = folder.join(spelling);
-            match self.files.read(&path) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                result => return result.map(|bytes| (path, bytes)),
+    fn find(&self, name: &str) -> io::Result<(PathBuf, Vec<u8>)> {
+        let folder_of = |&file: &FileId| self.sources.files[file].path.parent();
+        let beside = self.open.last().and_then(folder_of).unwrap_or(Path::new(""));
+        let given = (self.open.first().and_then(folder_of).into_iter())
+            .chain(self.library_folders.iter().map(PathBuf::as_path));
+        let below = given.clone().map(|folder| folder.join("zillib"));
+        let stem = match name.split_at_checked(name.len().saturating_sub(".zil".len())) {
+            Some((stem, end)) if end.eq_ignore_ascii_case(".zil") => stem,
+            _ => name,
+        };
+        let spellings = |extension| {
+            let full = format!("{stem}.{extension}");
+            [full.clone(), full.to_lowercase(), full.to_uppercase()]
+        };
+        let names = [&spellings("zil")[..], &[name.into()], &spellings("mud")].concat();
+        for folder in [beside].into_iter().chain(given).map(Path::to_owned).chain(below) {
+            for path in names.iter().map(|name| folder.join(name)) {
+                match self.files.read(&path).map_err(|error| (error.kind(), error)) {
+                    Ok(bytes) => return Ok((path, bytes)),
+                    Err((
+                        io::ErrorKind::NotFound
+                        | io::ErrorKind::IsADirectory
+                        | io::ErrorKind::NotADirectory,
+                        _,
+                    )) => {}
+                    Err((_, error)) => return Err(error),
+                }
             }
         }
-        let message = format!("there is no {}", folder.join(full.to_lowercase()).display());
+        let message = format!("there is no {}", beside.join(&names[1]).display());
         Err(io::Error::new(io::ErrorKind::NotFound, message))
     }
 }
@@ -51,6 +88,7 @@ impl Mdl<'_> {
         let text = self.loader.sources.files[file].text.clone();
         self.heap.allow_source(text.len());
         self.loader.open.push(file);
+        let outer = std::mem::take(&mut self.file);
         let mut reader = Reader::new(&text, Origin::File(file));
         while !self.has_given_up() {
             match reader.next(self) {
@@ -67,34 +105,65 @@ impl Mdl<'_> {
                 }
             }
         }
+        self.file = outer;
         self.loader.open.pop();
     }
 
     pub fn report<T>(&mut self, result: Eval<T>) -> Option<T> {
-        result.map_err(|unwind| self.diagnostics.push(unwind.into_diagnostic())).ok()
+        let fault = match result {
+            Ok(value) => return Some(value),
+            Err(unwind) => unwind.into_diagnostic(),
+        };
+        self.errors += usize::from(fault.is_error());
+        self.diagnostics.push(fault);
+        None
     }
 
     pub fn has_given_up(&self) -> bool {
-        let errors = self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
-        self.heap.is_spent() || errors.count() >= MAX_ERRORS
+        self.heap.is_spent()
+            || self.errors >= MAX_ERRORS
+            || self.loader.lacks_file
+            || self.zilf_mark.is_some()
+    }
+
+    pub(super) fn has_file(&self, name: &str) -> bool {
+        self.loader.find(name).is_ok()
+    }
+
+    fn add_file(&mut self, written: Value, verb: &str, at: Span) -> Eval<FileId> {
+        let name = self.heap.text(written)?;
+        self.heap.spend(STEPS_PER_FILE, at)?;
+        let loader = &mut self.loader;
+        let (path, bytes) = loader.find(&name).map_err(|error| {
+            loader.lacks_file = true;
+            let fault = Diagnostic::error(written.span, format!("cannot {verb} \"{name}\": {error}"));
+            fault.prefer_hint(is_of_zillib(&name).then_some(
+                "if this is ZILF's library, zillib, get it from https://foss.heptapod.net/zilf/zilf \
+                 and name its folder with `-L`",
+            ))
+        })?;
+        if loader.open.iter().any(|&file| loader.sources.files[file].path == path) {
+            return fail(at, format!("{} {verb}s itself", path.display()));
+        }
+        Ok(loader.sources.add(&path, &bytes)?)
+    }
+
+    pub(super) fn insert_file(&mut self, name: Value, at: Span) -> Eval {
+        if self.loader.open.len() >= MAX_OPEN_FILES {
+            return fail(at, format!("files insert one another more than {MAX_OPEN_FILES} deep"));
+        }
+        let file = self.add_file(name, "insert", at)?;
+        self.load(file);
+        Ok(Value::truth(true, at))
+    }
+
+    pub(super) fn read_text(&mut self, name: Value, at: Span) -> Eval<String> {
+        let file = self.add_file(name, "open", at)?;
+        Ok(self.loader.sources.files[file].text.clone())
     }
 }
 
-fn insert_file(mdl: &mut Mdl, args: &[Value], at: Span) -> Eval {
-    let name = mdl.heap.text(args[0])?;
-    mdl.heap.spend(STEPS_PER_FILE, at)?;
-    let loader = &mut mdl.loader;
-    let beside = loader.open.last().copied().unwrap_or(at.file);
-    let (path, bytes) = loader.find(&name, beside).map_err(|error| {
-        Diagnostic::error(args[0].span, format!("cannot insert \"{name}\": {error}"))
-    })?;
-    if loader.open.iter().any(|&file| loader.sources.files[file].path == path) {
-        return fail(at, format!("{} inserts itself", path.display()));
-    }
-    if loader.open.len() >= MAX_OPEN_FILES {
-        return fail(at, format!("files insert one another more than {MAX_OPEN_FILES} deep"));
-    }
-    let file = loader.sources.add(&path, &bytes)?;
-    mdl.load(file);
-    Ok(Value::truth(true, at))
+fn is_of_zillib(name: &str) -> bool {
+    let name = name.to_lowercase();
+    name.contains("zillib") || ZILLIB_FILES.contains(&name.trim_end_matches(".zil"))
 }

@@ -15,6 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
     subr("ANDB BAND", 0, ANY, |mdl, args, at| fold(mdl, args, -1, |a, b| Some(a & b), at)),
     subr("ORB BOR", 0, ANY, |mdl, args, at| fold(mdl, args, 0, |a, b| Some(a | b), at)),
     subr("XORB", 0, ANY, |mdl, args, at| fold(mdl, args, 0, |a, b| Some(a ^ b), at)),
+    subr("EQVB", 0, ANY, |mdl, args, at| fold(mdl, args, -1, |a, b| Some(!(a ^ b)), at)),
     subr("BCOM", 1, 1, |mdl, args, at| fold(mdl, args, 0, |_, b| Some(!b), at)),
     subr("LSH SHIFT", 2, 2, |mdl, args, at| fold(mdl, args, 0, shift, at)),
     subr("L?", 2, 2, |mdl, args, at| compare(mdl, args, i32::lt, at)),

@@ -14,21 +14,33 @@ struct Printer<'a> {
     limit: usize,
     /// Whether strings and characters keep the marks that let the reader take them back.
     readable: bool,
+    /// An atom that is not found along these oblists gets the name of its own.
+    path: Option<&'a [Atom]>,
 }
 
 impl Heap {
     /// The start of a value's text.
     pub fn excerpt(&self, value: Value) -> String {
-        let mut printer =
-            Printer { heap: self, text: String::new(), limit: EXCERPT_BYTES, readable: true };
+        let mut printer = Printer {
+            heap: self,
+            text: String::new(),
+            limit: EXCERPT_BYTES,
+            readable: true,
+            path: None,
+        };
         let whole = printer.value(value, 0).is_some();
         printer.text.truncate(printer.text.floor_char_boundary(EXCERPT_BYTES));
         printer.text.replace('\n', " ") + if whole { "" } else { "..." }
     }
 
-    pub fn print(&mut self, value: Value, readable: bool) -> Eval<String> {
-        let mut printer =
-            Printer { heap: self, text: String::new(), limit: MAX_PRINTED_BYTES, readable };
+    pub fn print(&mut self, value: Value, readable: bool, path: Option<&[Atom]>) -> Eval<String> {
+        let mut printer = Printer {
+            heap: self,
+            text: String::new(),
+            limit: MAX_PRINTED_BYTES,
+            readable,
+            path: path.filter(|_| readable),
+        };
         let (whole, text) = (printer.value(value, 0).is_some(), printer.text);
         self.spend(text.len(), value.span)?;
         if whole { Ok(text) } else { fail(value.span, "this value is too large to print") }
@@ -56,13 +68,16 @@ impl Printer<'_> {
         if let Some(character) = value.as_char() {
             return self.put(&format!("{}{character}", if self.readable { "!\\" } else { "" }));
         }
-        let plain = [value.primitive(), Atom::FIX, Atom::FORM, Atom::SEGMENT].contains(&value.kind);
+        if let (Atom::PRINTTYPE, Data::Text(id, _)) = (value.kind, value.data) {
+            return self.put(&String::from_iter(&heap.texts[id]));
+        }
+        let plain = [value.primitive(), Atom::FORM, Atom::SEGMENT].contains(&value.kind);
         if !plain {
             self.put(&format!("#{} ", heap.name(value.kind)))?;
         }
         match value.data {
             Data::Word(number) => self.put(&number.to_string()),
-            Data::Atom(atom) => self.put(heap.name(atom)),
+            Data::Atom(atom) => self.atom(atom),
             Data::Table(..) => self.put("<TABLE ...>"),
             Data::Text(id, from) => {
                 let quote = if self.readable { "\"" } else { "" };
@@ -81,6 +96,22 @@ impl Printer<'_> {
                 Atom::SEGMENT => self.structure("!<", value, ">", depth),
                 _ => self.structure("(", value, ")", depth),
             },
+        }
+    }
+
+    fn atom(&mut self, mut atom: Atom) -> Option<()> {
+        let atoms = &self.heap.atoms;
+        loop {
+            self.put(atoms.name(atom))?;
+            if self.path.is_none_or(|path| atoms.find_along(atoms.name(atom), path) == Some(atom)) {
+                return Some(());
+            }
+            self.put("!-")?;
+            match atoms.home(atom) {
+                Some(Atom::ROOT) => return Some(()),
+                Some(home) => atom = home,
+                None => return self.put("#FALSE ()"),
+            }
         }
     }
 

@@ -1,14 +1,30 @@
 //! Source text to values. Reading and evaluating take turns, because `%FORM` is evaluated as
 //! soon as it is read.
 
+use std::collections::HashMap;
 use std::num::IntErrorKind;
+use std::rc::Rc;
 
+use super::comments::{self, Extent, hides_closer, is_closer};
 use super::value::{Atom, Value};
 use super::{Eval, Mdl, fail};
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, MAX_NESTING, Span};
+use crate::zil::dialect::ZILF_ONLY;
+
+/// What the program has added to the reader, and what the reader remembers for it.
+#[derive(Default)]
+pub struct Notation {
+    /// Each gets the value that follows its character, and gives what stands for both.
+    pub prefixes: HashMap<char, Value>,
+    pub links: HashMap<Atom, Value>,
+    /// The names that were not written in capitals.
+    pub spellings: HashMap<(Span, Atom), Rc<str>>,
+}
 
 pub struct Reader<'a> {
+    /// The oblists to search, in place of `.OBLIST`.
+    pub path: Option<Vec<Atom>>,
     text: &'a str,
     at: usize,
     origin: Origin,
@@ -20,6 +36,8 @@ pub struct Reader<'a> {
     line_comment_end: Option<usize>,
     /// The last such comment in this form that ends with a bracket to spare.
     hidden_closer: Option<Span>,
+    /// Whether the last name was in small letters.
+    lowercase_code: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -34,24 +52,10 @@ fn is_blank(c: char) -> bool {
     c.is_whitespace() || c.is_control()
 }
 
-fn is_closer(c: char) -> bool {
-    matches!(c, '>' | ')' | ']')
-}
-
-fn hides_closer(comment: &str) -> bool {
-    comment.matches(is_closer).count() > comment.matches(['<', '(', '[']).count()
-}
-
-/// Whether a `; WORD` and the rest of its line read as code, and not as prose.
-fn is_code(comment: &str) -> bool {
-    let before_strings = comment.split('"').next().unwrap_or_default();
-    let has_word = comment.trim_end().len() > 1 && !comment.starts_with(";;");
-    has_word && (hides_closer(comment) || !before_strings.contains(char::is_lowercase))
-}
-
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str, origin: Origin) -> Self {
         Self {
+            path: None,
             text,
             at: 0,
             origin,
@@ -59,6 +63,7 @@ impl<'a> Reader<'a> {
             commented: false,
             line_comment_end: None,
             hidden_closer: None,
+            lowercase_code: false,
         }
     }
 
@@ -112,8 +117,7 @@ impl<'a> Reader<'a> {
                 return Ok(());
             }
             let (start, line) = (self.at, self.rest().split('\n').next().unwrap_or_default());
-            let is_inside = mdl.depth > self.outer_depth;
-            if self.at_line_comment() && !(mdl.word_comments && is_inside && is_code(line)) {
+            if self.at_line_comment() && self.hides_line(mdl, line) {
                 self.at += line.len();
                 if hides_closer(line) {
                     self.hidden_closer = Some(self.since(start));
@@ -128,7 +132,28 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Whether the `;` here comments out the rest of its line, and not the next form.
+    /// For a `;` before a bare word.
+    fn hides_line(&self, mdl: &mut Mdl, line: &str) -> bool {
+        let setting = comments::Setting {
+            inside_form: mdl.depth > self.outer_depth,
+            by_word: mdl.word_comments,
+            lowercase_code: self.lowercase_code,
+        };
+        let (hides_line, doubt) = match comments::extent(line, &setting) {
+            Extent::Line => (true, None),
+            Extent::Word => (false, None),
+            Extent::DoubtfulLine => (true, Some("the rest of its line, which looks like code")),
+            Extent::DoubtfulWord => (false, Some("one word, since code follows that")),
+        };
+        if let Some(doubt) = doubt.filter(|_| !self.commented) {
+            let span = self.span(self.at, self.at + line.trim_end().len());
+            let fault = Diagnostic::warning(span, format!("this comment hides {doubt}"));
+            mdl.diagnostics.push(fault.hint("`;WORD` always hides one word, and `;;` the line"));
+        }
+        hides_line
+    }
+
+    /// Whether the `;` here can comment out the rest of its line, and not just the next form.
     fn at_line_comment(&self) -> bool {
         let after_marks = self.rest().trim_start_matches(';');
         let words = after_marks.trim_start_matches([' ', '\t']);
@@ -178,6 +203,19 @@ impl<'a> Reader<'a> {
     /// Reads one element, which `%` may turn into none or several.
     fn element(&mut self, mdl: &mut Mdl, into: &mut Vec<Value>) -> Eval<()> {
         let start = self.at;
+        if let Some(&function) =
+            self.rest().chars().next().and_then(|c| mdl.notation.prefixes.get(&c))
+        {
+            self.take();
+            let value = self.operand(mdl, start)?;
+            let span = self.since(start);
+            into.push(if self.commented {
+                value
+            } else {
+                mdl.call(function, &[value], span)?.at(span)
+            });
+            return Ok(());
+        }
         if !self.eat("%") {
             let value = self.value(mdl)?;
             into.push(self.declared(mdl, value, start)?);
@@ -337,7 +375,7 @@ impl<'a> Reader<'a> {
         let kind = self.operand(mdl, start)?;
         if kind.kind == Atom::FIX && !self.commented {
             self.skip_comments(mdl)?;
-            let (digits, _) = self.word();
+            let digits = self.word().0;
             let radix = u32::try_from(mdl.heap.expect_number(kind)?).unwrap_or(0);
             let number = (2..=36).contains(&radix).then(|| i32::from_str_radix(&digits, radix));
             return match number {
@@ -349,32 +387,37 @@ impl<'a> Reader<'a> {
         if self.commented { Ok(value) } else { mdl.change_type(value, kind) }
     }
 
-    /// The letters of an atom or number, in capitals, and whether any was escaped.
-    fn word(&mut self) -> (String, bool) {
-        let (mut word, mut escaped) = (String::new(), false);
+    /// The letters of an atom or number: in capitals and as written, and whether any was escaped.
+    /// They stop at a `!-`.
+    fn word(&mut self) -> (String, String, bool) {
+        let (mut word, mut written, mut escaped) = (String::new(), String::new(), false);
         while let Some(c) = self.rest().chars().next() {
             let after = &self.rest()[c.len_utf8()..];
             let ends = is_blank(c)
                 || "<>()[]\",;".contains(c)
                 || (c == ':' && !word.is_empty())
-                || (c == '!' && after.starts_with(|next| "<>()[].,'\\\"".contains(next)));
+                || (c == '!' && after.starts_with(|next| "<>()[].,'\\\"-".contains(next)));
             if ends {
                 break;
             }
             self.at += c.len_utf8();
             if c == '\\' {
-                word.extend(self.take());
+                let letter = self.take();
+                word.extend(letter);
+                written.extend(letter);
                 escaped = true;
-            } else {
+            // In MDL a `!` belongs to what follows it, even to a space.
+            } else if c != '!' || word.is_empty() || after.starts_with(|next| !is_blank(next)) {
                 word.extend(c.to_uppercase());
+                written.push(c);
             }
         }
-        (word, escaped)
+        (word, written, escaped)
     }
 
     fn token(&mut self, mdl: &mut Mdl) -> Eval {
         let start = self.at;
-        let (word, escaped) = self.word();
+        let (word, written, escaped) = self.word();
         if self.at == start {
             self.take();
             return fail(self.since(start), "this character cannot stand here");
@@ -394,8 +437,34 @@ impl<'a> Reader<'a> {
                 Err(_) => {}
             }
         }
-        // There is one table of atoms, so a trailer that names an oblist changes nothing.
-        let name = word.split_once("!-").filter(|_| !escaped).map_or(&*word, |(name, _)| name);
-        Ok(Value::atom(mdl.heap.intern(name), span))
+        let mut trailers = Vec::new();
+        while self.eat("!-") {
+            trailers.push(self.word().0);
+        }
+        let span = self.since(start);
+        if self.commented {
+            return Ok(Value::atom(Atom::T, span));
+        }
+        let atom = self.atom(mdl, &word, &trailers)?;
+        self.lowercase_code = written != word;
+        if self.lowercase_code {
+            mdl.notation.spellings.insert((span, atom), written.into());
+        }
+        if ZILF_ONLY.contains(&&*word) {
+            mdl.mark_as_zilf(&word);
+        }
+        Ok(mdl.notation.links.get(&atom).copied().unwrap_or(Value::atom(atom, span)))
+    }
+
+    /// In `A!-B!-C`, each name is in the oblist that the next one names. No name is the root.
+    fn atom(&self, mdl: &mut Mdl, name: &str, trailers: &[String]) -> Eval<Atom> {
+        let mut path = self.path.clone().map_or_else(|| mdl.path(), Ok)?;
+        for trailer in trailers.iter().rev() {
+            path = match &**trailer {
+                "" => vec![Atom::ROOT],
+                _ => vec![mdl.heap.atoms.intern_along(trailer, &path)],
+            };
+        }
+        Ok(mdl.heap.atoms.intern_along(name, &path))
     }
 }

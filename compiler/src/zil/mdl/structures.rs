@@ -48,13 +48,15 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     subr("MEMQ", 2, 2, |mdl, args, at| member(mdl, args, false, at)),
     subr("MEMBER", 2, 2, |mdl, args, at| member(mdl, args, true, at)),
-    subr("SUBSTRUC", 1, 3, substructure),
+    subr("SUBSTRUC", 1, 4, substructure),
+    subr("GROW", 3, 3, grow),
 ];
 
 impl Mdl<'_> {
     fn rest(&mut self, structure: Value, count: usize, at: Span) -> Eval {
         if let Data::Table(table, offset) = structure.data {
-            return Ok(structure.with_data(Data::Table(table, offset.saturating_add(count as i32))));
+            let rest = Data::Table(table, offset.saturating_add(count as i32));
+            return Ok(Value::new(Atom::TABLE, rest, structure.span));
         }
         let mut rest = structure.with_kind(structure.primitive());
         for _ in 0..count {
@@ -73,6 +75,10 @@ impl Mdl<'_> {
 
     /// What is left of `structure` from its element `index`, and that element.
     fn locate(&mut self, structure: Value, index: Value, at: Span) -> Eval<(Value, Value)> {
+        let index = match (index.kind, self.heap.split(index)) {
+            (Atom::OFFSET, Ok(Some((index, _)))) => index,
+            _ => index,
+        };
         let index = self.heap.expect_count(index)?;
         if index > 0 {
             let rest = self.rest(structure, index - 1, at)?;
@@ -88,7 +94,7 @@ impl Mdl<'_> {
     }
 
     pub(super) fn put(&mut self, structure: Value, index: Value, value: Value, at: Span) -> Eval {
-        if structure.kind == Atom::TABLE {
+        if structure.primitive() == Atom::TABLE {
             return self.put_in_table(&[structure, index, value], false, at);
         }
         match (self.locate(structure, index, at)?.0.data, value.as_char()) {
@@ -175,7 +181,7 @@ fn member(mdl: &mut Mdl, args: &[Value], by_content: bool, at: Span) -> Eval {
     Ok(Value::truth(false, at))
 }
 
-/// A copy of part of a structure: the elements to skip, then how many to take.
+/// A copy of part of a structure: the elements to skip, how many to take, and where to put them.
 fn substructure(mdl: &mut Mdl, args: &[Value], at: Span) -> Eval {
     let items = mdl.heap.items(args[0])?;
     let start = args.get(1).map_or(Ok(0), |&value| mdl.heap.expect_count(value))?;
@@ -186,9 +192,29 @@ fn substructure(mdl: &mut Mdl, args: &[Value], at: Span) -> Eval {
     let Some(part) = items.get(start..end) else {
         return mdl.too_short(args[0], start.max(end), at);
     };
+    if let Some(&target) = args.get(3) {
+        for (&item, index) in part.iter().zip(1..) {
+            mdl.put(target, Value::fix(index, at), item, at)?;
+        }
+        return Ok(target);
+    }
     match args[0].primitive() {
         Atom::STRING => string(mdl, part, at),
         Atom::VECTOR => vector(mdl, part, at),
         _ => mdl.heap.list(Atom::LIST, part, at),
     }
+}
+
+/// Adds elements to the end of a vector, and to its start. Growing at the start makes a copy.
+fn grow(mdl: &mut Mdl, args: &[Value], at: Span) -> Eval {
+    let Data::Vector(id, _) = args[0].data else { return mdl.heap.mismatch(args[0], "a vector") };
+    let (after, before) = (mdl.heap.expect_count(args[1])?, mdl.heap.expect_count(args[2])?);
+    mdl.heap.spend(before + after, at)?;
+    let blanks = |count| vec![Value::truth(false, at); count];
+    mdl.heap.vectors[id].extend(blanks(after));
+    if before == 0 {
+        return Ok(args[0]);
+    }
+    let items = [blanks(before), mdl.heap.items(args[0])?].concat();
+    mdl.heap.vector(args[0].kind, items, at)
 }

@@ -20,13 +20,15 @@ macro_rules! known_atoms {
 }
 
 known_atoms! {
-    ACTIVATION, ADECL, ATOM, BYTE, CHARACTER, DECL, FALSE, FIX, FORM, FSUBR, FUNCTION, GVAL, LIST,
-    LVAL, MACRO, QUOTE, SEGMENT, SPLICE, STRING, SUBR, T, TABLE, VECTOR, VOC, WORD,
+    ACTIVATION, ADECL, ASOC, ATOM, BYTE, CHANNEL, CHARACTER, CONSTANT, DECL, ENVIRONMENT, FALSE, FIX,
+    FORM, FSUBR, FUNCTION, GLOBAL, GVAL, INITIAL, LIST, LVAL, MACRO, OBJECT, OBLIST, OFFSET, PACKAGE,
+    PRINTTYPE, PROPSPEC, QUOTE, ROOT, ROUTINE, SEGMENT, SEMI, SPLICE, STRING, SUBR, T, TABLE, TILDE, VECTOR,
+    VOC, WORD,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Data {
-    /// Also a character's code, or the number of a built-in or an activation.
+    /// Also a character's code, or the number of a built-in, an activation or the like.
     Word(i32),
     Atom(Atom),
     /// The first cell, if there is one.
@@ -60,6 +62,15 @@ impl Value {
 
     pub fn atom(atom: Atom, span: Span) -> Self {
         Self::new(Atom::ATOM, Data::Atom(atom), span)
+    }
+
+    pub fn oblist(name: Atom, span: Span) -> Self {
+        Self::new(Atom::OBLIST, Data::Atom(name), span)
+    }
+
+    /// A value that stands for something that is kept elsewhere.
+    pub fn handle(kind: Atom, index: usize, span: Span) -> Self {
+        Self::new(kind, Data::Word(index as i32), span)
     }
 
     pub fn truth(holds: bool, span: Span) -> Self {
@@ -103,7 +114,7 @@ impl Value {
     /// The type that `CHTYPE` can always give this value.
     pub fn primitive(self) -> Atom {
         match self.data {
-            Data::Word(_) => Atom::WORD,
+            Data::Word(_) => Atom::FIX,
             Data::Atom(_) => Atom::ATOM,
             Data::List(_) => Atom::LIST,
             Data::Text(..) => Atom::STRING,

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Lowering;
+use super::{FALSE, Lowering, Use};
 use crate::ids::Id;
 use crate::ir::{Const, Datum, Op, Program, RoutineId, Terminator, Value};
 use crate::zil::mdl::count_message;
@@ -66,7 +66,9 @@ impl Lowering<'_, '_> {
         let name = head.keyword();
         let callee = match &head.kind {
             Kind::Name(name) if self.local(name).is_none() && self.world.symbol(name).is_none() => {
-                return Err(self.undefined(name, head, true));
+                self.missing(name, head, true)?;
+                args.iter().for_each(|node| self.lower(node, Use::Discard));
+                return Ok(FALSE);
             }
             // As in MDL, `<2 .TABLE>` is an element.
             Kind::Number(_) if args.len() == 1 => {
@@ -108,7 +110,7 @@ impl Lowering<'_, '_> {
         let most = match operands[0] {
             Value::Const(Const::Routine(id)) => self.calls.by_name.entry(id).or_default(),
             _ => {
-                let limit = if version == 3 { 3 } else { 7 };
+                let limit = if version <= 3 { 3 } else { 7 };
                 if let Some(surplus) = args.get(limit) {
                     return Err(surplus.place.error(format!(
                         "in version {version} a call through a value passes {limit} arguments, not {count}"

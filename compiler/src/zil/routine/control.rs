@@ -18,6 +18,13 @@ pub struct Activation {
     usage: Use,
 }
 
+impl Activation {
+    /// Where it starts, and where it ends.
+    pub fn blocks(&self) -> (BlockId, BlockId) {
+        (self.start, self.exit)
+    }
+}
+
 pub fn cond(this: &mut Lowering, clauses: &[Node], usage: Use) -> Checked<()> {
     let done = this.builder.block();
     let mut catch_all = None;
@@ -88,13 +95,15 @@ pub fn not(this: &mut Lowering, args: &[Node], usage: Use) -> Checked<()> {
 
 /// `<RETURN VALUE .ACTIVATION>`, where both are optional. Infocom's compilers disagree on a value
 /// that the innermost block has no use for. It leaves the routine, as Zork I needs, unless it is
-/// the only end of a loop, as in Enchanter.
+/// the only end of a loop, as in Enchanter. ZILF goes by `DO-FUNNY-RETURN?`.
 pub fn leave(this: &mut Lowering, args: &[Node]) -> Checked<Value> {
     let mut target = this.activation(args.get(1))?;
-    if let ([value], Use::Discard) = (args, target.usage) {
-        if target.ends_otherwise {
+    if let [value] = args {
+        let is_unused = matches!(target.usage, Use::Discard);
+        let stated = this.world.tree.settings.returns_from_routine;
+        if stated.unwrap_or(is_unused && target.ends_otherwise) {
             target = this.activations[0].clone();
-        } else {
+        } else if is_unused && value.keyword() != "T" {
             let fault = value.place.warning("this ends the loop, and nothing uses its value");
             this.world.report(fault.hint("to leave the routine, name it: `<RETURN VALUE .NAME>`"));
         }
@@ -108,8 +117,20 @@ pub fn leave(this: &mut Lowering, args: &[Node]) -> Checked<Value> {
 fn has_plain_return(nodes: &[Node]) -> bool {
     nodes.iter().any(|node| match &node.kind {
         Kind::Form(parts) if parts[0].keyword() == "RETURN" => parts.len() != 2,
-        Kind::Form(parts) if matches!(parts[0].keyword(), "PROG" | "REPEAT") => false,
+        Kind::Form(parts) if catches(&parts[0]) => false,
         Kind::Form(parts) | Kind::List(parts) => has_plain_return(parts),
+        _ => false,
+    })
+}
+
+fn catches(head: &Node) -> bool {
+    matches!(head.keyword(), "PROG" | "REPEAT" | "DO" | "MAP-CONTENTS" | "MAP-DIRECTIONS")
+}
+
+pub fn has_again(nodes: &[Node]) -> bool {
+    nodes.iter().any(|node| match &node.kind {
+        Kind::Form(parts) if parts[0].keyword() == "AGAIN" => true,
+        Kind::Form(parts) | Kind::List(parts) => has_again(parts),
         _ => false,
     })
 }

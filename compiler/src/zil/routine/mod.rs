@@ -5,6 +5,7 @@ mod argument_count;
 mod calls;
 mod compound;
 mod control;
+mod loops;
 mod operations;
 mod purity;
 mod sorts;
@@ -17,6 +18,7 @@ use crate::ir::{self, BlockId, Builder, Const, LocalId, RoutineId, Test, Value, 
 use crate::source::Span;
 use calls::Calls;
 use control::Activation;
+pub use operations::names as operation_names;
 
 const FALSE: Value = Value::int(0);
 const TRUE: Value = Value::int(1);
@@ -88,18 +90,37 @@ impl Lowering<'_, '_> {
         }
         // A default can `RETURN` too. `AGAIN` in the body goes back to just after the defaults.
         self.open_activation(source.activation.clone(), true, None, Use::Return);
+        // In ZILF it goes back to those of the "AUX" variables.
+        let restarts = self.world.tree.settings.is_zilf() && control::has_again(&source.body);
+        let kept = if restarts { source.parameters } else { source.locals.len() };
         for (index, local) in source.locals.iter().enumerate() {
-            let result = self.start_local(local, LocalId::new(index), index < source.parameters);
+            if index == kept {
+                self.open_activation(source.activation.clone(), true, None, Use::Return);
+            }
+            let result = self.start_local(
+                local,
+                LocalId::new(index),
+                index < source.parameters,
+                index >= kept,
+            );
             self.world.check(result);
             self.locals.push((local.name.clone(), LocalId::new(index)));
         }
-        self.open_activation(source.activation.clone(), true, None, Use::Return);
+        if kept == source.locals.len() {
+            self.open_activation(source.activation.clone(), true, None, Use::Return);
+        }
         self.sequence(&source.body, Use::Return);
         compound::cancel_pushes(&mut self.builder.routine);
         self.builder.finish()
     }
 
-    fn start_local(&mut self, local: &tree::Local, id: LocalId, is_parameter: bool) -> Checked<()> {
+    fn start_local(
+        &mut self,
+        local: &tree::Local,
+        id: LocalId,
+        is_parameter: bool,
+        restarts: bool,
+    ) -> Checked<()> {
         if self.local(&local.name).is_some() {
             let message = format!("this routine already has a variable `{}`", local.name);
             return Err(tree::Place::from(local.span).error(message));
@@ -108,7 +129,9 @@ impl Lowering<'_, '_> {
         let passed = self.builder.block();
         let constant = self.constant_default(default)?;
         // Before version 5 a routine's header holds its locals' first values.
-        if let Some(value) = constant.filter(|_| is_parameter || self.world.version < 5) {
+        if let Some(value) =
+            constant.filter(|_| is_parameter || (self.world.version < 5 && !restarts))
+        {
             self.builder.routine.locals[id] = value;
         } else {
             if is_parameter {
@@ -169,8 +192,8 @@ impl Lowering<'_, '_> {
             self.lower(node, Use::Discard);
             return self.builder.jump(then);
         }
-        if let Some(fault) = self.idle_name(node, usage) {
-            self.world.report(fault);
+        if self.is_stray(node, usage) {
+            return;
         }
         if let Some(value) = self.evaluate(node, Some(usage)) {
             self.deliver(value, usage);
@@ -204,7 +227,7 @@ impl Lowering<'_, '_> {
         usage: Option<Use>,
     ) -> Checked<Option<Value>> {
         match self.operation(form, head, args.len())? {
-            Some(operation) => self.operate(operation, args, usage),
+            Some((operation, count)) => self.operate(operation, &args[..count], usage),
             None => self.call(form, head, args).map(Some),
         }
     }
@@ -253,7 +276,7 @@ impl Lowering<'_, '_> {
 
     /// Evaluates from left to right. As in Infocom's compiler, a variable is read when the
     /// operation runs, so it shows what a call among the later operands did to it. It is only
-    /// copied first if a later operand assigns it in plain sight.
+    /// copied first if a later operand assigns it in plain sight, or by ZILF if it is a global.
     fn operands(&mut self, nodes: &[Node]) -> Vec<Value> {
         let last_form = nodes.iter().rposition(|node| matches!(node.kind, Kind::Form(_)));
         let (mut values, mut copies) = (Vec::new(), Vec::new());
@@ -268,7 +291,9 @@ impl Lowering<'_, '_> {
             values.push(value);
         }
         for (index, var, copy, mark) in copies {
-            if self.assigned[mark..].contains(&var) {
+            let is_zilf_global =
+                matches!(var, Var::Global(_)) && self.world.tree.settings.is_zilf();
+            if is_zilf_global || self.assigned[mark..].contains(&var) {
                 values[index] = copy;
             }
         }

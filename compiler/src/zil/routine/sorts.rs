@@ -176,8 +176,12 @@ pub fn check(program: &Program) -> Vec<Diagnostic> {
 }
 
 fn misfit(wanted: Sort, found: Sort, span: Option<Span>) -> Diagnostic {
-    let fault =
-        Diagnostic::error(span, format!("this needs {}, and gets {}", wanted.name(), found.name()));
+    let message = format!("this needs {}, and gets {}", wanted.name(), found.name());
+    // Infocom shipped games that mix up the others, but these two are never meant.
+    let fault = match (wanted, found) {
+        (Sort::Text, Sort::Number | Sort::Object) => Diagnostic::error(span, message),
+        _ => Diagnostic::warning(span, message),
+    };
     fault.prefer_hint(match (wanted, found) {
         (Sort::Text, Sort::Number) => Some("print a number with `<TELL N ...>`"),
         (Sort::Text, Sort::Object) => Some("print an object's name with `<TELL D ...>`"),

@@ -1,6 +1,8 @@
 //! Reading and assigning variables.
 
-use super::{Lowering, Use, operations};
+use arcc_zmachine::header::at;
+
+use super::{FALSE, Lowering, Use, operations};
 use crate::diagnostic::Diagnostic;
 use crate::ids::Id;
 use crate::ir::{Const, LocalId, Op, Test, Value, Var};
@@ -18,10 +20,26 @@ impl Lowering<'_, '_> {
         self.locals.iter().rev().find(|(own, _)| **own == *name).map(|&(_, id)| id)
     }
 
-    pub(super) fn undefined(&self, name: &str, node: &Node, is_head: bool) -> Diagnostic {
+    fn undefined(&self, name: &str, node: &Node, is_head: bool) -> Diagnostic {
         let locals = self.locals.iter().map(|(name, _)| &**name);
         let others = locals.chain(operations::names().filter(|_| is_head));
-        let hint = match name {
+        self.world
+            .undefined(name, &node.place, others)
+            .prefer_hint(Self::misconception(name, is_head))
+    }
+
+    /// An undefined name as a value or as a routine to call. A mere slip is 0.
+    pub(super) fn missing(&mut self, name: &str, node: &Node, is_head: bool) -> Checked<Value> {
+        let fault = self.undefined(name, node, is_head);
+        if Self::misconception(name, is_head).is_some() || matches!(node.kind, Kind::Local(_)) {
+            return Err(fault);
+        }
+        self.world.slip(fault, if is_head { "the call does nothing" } else { "it is 0" })?;
+        Ok(FALSE)
+    }
+
+    fn misconception(name: &str, is_head: bool) -> Option<&'static str> {
+        match name {
             "=" | "==" | "EQ" => Some("compare with `EQUAL?`; assign with `SET` or `SETG`"),
             "IF" | "WHEN" | "UNLESS" => Some("write `<COND (TEST ACTION...) (ELSE ACTION...)>`"),
             "WHILE" | "LOOP" | "FOR" => Some("loop with `<REPEAT () ...>` or `<DO (I 1 10) ...>`"),
@@ -35,8 +53,7 @@ impl Lowering<'_, '_> {
                 Some("an operation goes in angle brackets, also as a test: `(<EQUAL? .A .B> ...)`")
             }
             _ => None,
-        };
-        self.world.undefined(name, &node.place, others).prefer_hint(hint)
+        }
     }
 
     /// The value of anything but a form. Infocom's compiler took `.X` and `,X` for each other.
@@ -51,7 +68,12 @@ impl Lowering<'_, '_> {
         };
         let (local, symbol) = (self.local(name), self.world.symbol(name));
         let (local, meant) = match (&node.kind, local, symbol) {
-            (_, None, None) => return Err(self.undefined(name, node, false)),
+            (_, None, None) if &**name == "VOCAB" => {
+                return Ok(self
+                    .builder
+                    .value(Op::LoadW, &[FALSE, Value::int(at::DICTIONARY as i16 / 2)]));
+            }
+            (_, None, None) => return self.missing(name, node, false),
             (Kind::Local(_), None, _) => (None, Some(("local", ','))),
             (Kind::Global(_), _, None) => (local, Some(("global", '.'))),
             (Kind::Global(_), ..) => (None, None),
@@ -59,7 +81,9 @@ impl Lowering<'_, '_> {
             (Kind::Name(_), ..) if &**name == "T" => (None, None),
             _ => (local, None),
         };
-        if let Some((scope, mark)) = meant {
+        if let Some((scope, mark)) =
+            meant.filter(|_| !self.world.tree.settings.hides_scope_warnings)
+        {
             let message =
                 format!("there is no {scope} `{name}`, so this is read as `{mark}{name}`");
             self.world.report(node.place.warning(message));
@@ -73,34 +97,50 @@ impl Lowering<'_, '_> {
         })
     }
 
-    /// The name of a routine or a flag that stands by itself, as a test or as a statement.
-    pub(super) fn idle_name(&self, node: &Node, usage: Use) -> Option<Diagnostic> {
-        let (Kind::Name(name) | Kind::Global(name)) = &node.kind else { return None };
+    /// Warns of a name that stands by itself as a test or as a statement, and cannot be meant so.
+    /// Gives whether there is nothing to compile.
+    pub(super) fn is_stray(&mut self, node: &Node, usage: Use) -> bool {
+        if let (Kind::Other(text), Use::Discard) = (&node.kind, usage) {
+            self.world.tolerate(node.place.error(format!("`{text}` is not code")), "it is ignored");
+            return true;
+        }
+        let (Kind::Name(name) | Kind::Global(name)) = &node.kind else { return false };
         let effect = match usage {
-            _ if self.local(name).is_some() || node.place.expansion.is_some() => return None,
+            _ if self.local(name).is_some() || node.place.expansion.is_some() => return false,
             Use::Discard => "does nothing",
             Use::Branch { .. } => "is no test",
-            _ => return None,
+            _ => return false,
         };
-        let (sort, hint) = match self.world.symbol(name)? {
-            Symbol::Known(Const::Routine(_)) => ("routine", format!("call it: `<{name}>`")),
-            Symbol::Known(Const::Attribute(_)) => {
+        let (sort, hint) = match (self.world.symbol(name), usage) {
+            (Some(Symbol::Known(Const::Routine(_))), _) => {
+                ("routine", format!("call it: `<{name}>`"))
+            }
+            (Some(Symbol::Known(Const::Attribute(_))), _) => {
                 ("flag", format!("test it with `<FSET? OBJECT ,{name}>`, or set it with `FSET`"))
             }
-            _ => return None,
+            (None, Use::Discard) if Self::misconception(name, false).is_none() => {
+                self.world.tolerate(self.undefined(name, node, false), "it is ignored");
+                return true;
+            }
+            _ => return false,
         };
-        Some(node.place.error(format!("the name of a {sort} {effect} by itself")).hint(hint))
+        self.world.report(
+            node.place.warning(format!("the name of a {sort} {effect} by itself")).hint(hint),
+        );
+        false
     }
 
     fn target(&mut self, node: &Node, prefer_global: bool) -> Checked<Target> {
-        let (Kind::Name(name) | Kind::Quoted(name)) = &node.kind else {
-            return match node.kind {
-                Kind::Local(_) | Kind::Global(_) | Kind::Form(_) => {
-                    Ok(Target::Numbered(self.value(node)))
-                }
-                _ => Err(node.expected("the name of a variable")),
-            };
-        };
+        match &node.kind {
+            Kind::Name(name) | Kind::Quoted(name) => self.named(name, node, prefer_global),
+            Kind::Local(_) | Kind::Global(_) | Kind::Form(_) => {
+                Ok(Target::Numbered(self.value(node)))
+            }
+            _ => Err(node.expected("the name of a variable")),
+        }
+    }
+
+    fn named(&mut self, name: &str, node: &Node, prefer_global: bool) -> Checked<Target> {
         Ok(Target::Named(match (self.local(name), self.world.symbol(name)) {
             (local, Some(Symbol::Global(id, _))) if prefer_global || local.is_none() => {
                 Var::Global(id)
@@ -122,13 +162,13 @@ impl Lowering<'_, '_> {
         }))
     }
 
-    /// A `target` to assign. `<SET .X 1>` would assign the variable whose number is in `X`, which
-    /// is far more often a slip than a plan, so that is only allowed as `<SETG .X 1>`.
+    /// A `target` to assign. `<SET .X 1>` and `<SETG ,X 1>` assign `X` itself, and the other two
+    /// pairings the variable whose number is in `X`.
     fn assignee(&mut self, node: &Node, prefer_global: bool) -> Checked<Target> {
         match (&node.kind, prefer_global) {
-            (Kind::Local(name), false) | (Kind::Global(name), true) => Err(node
-                .expected("the name of a variable")
-                .hint(format!("write `{name}`, with nothing before it"))),
+            (Kind::Local(name), false) | (Kind::Global(name), true) => {
+                self.named(name, node, prefer_global)
+            }
             _ => self.target(node, prefer_global),
         }
     }
@@ -167,7 +207,7 @@ impl Lowering<'_, '_> {
 
     /// `INC` and `DEC`.
     pub(super) fn step(&mut self, node: &Node, op: Op) -> Checked<Value> {
-        let target = self.assignee(node, false)?;
+        let target = self.assignee(node, matches!(node.kind, Kind::Global(_)))?;
         let old = self.load(&target);
         let new = self.builder.value(op, &[old, Value::int(1)]);
         Ok(self.store(&target, new))

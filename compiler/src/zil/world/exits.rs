@@ -43,7 +43,7 @@ pub fn fields(values: &[Node], version: u8) -> Checked<Option<Vec<Field<'_>>>> {
         return Ok(None);
     };
     let object = |node| Field::small(node, Role::Object, version);
-    let padding = Field { node: None, role: Role::Any, is_byte: version == 3 };
+    let padding = Field { node: None, role: Role::Any, is_byte: version <= 3 };
     let (condition, text) = match condition {
         [condition @ .., keyword, text] if keyword.keyword() == "ELSE" => (condition, Some(text)),
         _ => (condition, None),
@@ -57,13 +57,13 @@ pub fn fields(values: &[Node], version: u8) -> Checked<Option<Vec<Field<'_>>>> {
         ("TO", ["IF", _], _) => {
             let variable = Field::byte(&condition[1], Role::Variable);
             match version {
-                3 => vec![object(subject), variable, message],
+                ..=3 => vec![object(subject), variable, message],
                 _ => vec![object(subject), message, variable],
             }
         }
         ("TO", ["IF", _, "IS", "OPEN"], _) => {
             let fields = [object(subject), object(&condition[1]), message];
-            fields.into_iter().chain((version == 3).then_some(padding)).collect()
+            fields.into_iter().chain((version <= 3).then_some(padding)).collect()
         }
         ("TO" | "PER" | "SORRY", ..) => {
             return Err(first.place.error("this is no kind of exit").hint(

@@ -1,19 +1,11 @@
-//! `SYNTAX`, and the four tables through which the parser reads it.
-//!
-//! ```text
-//! VERBS         a word for each verb, from number 255 down: the address of a count byte and
-//!               then that verb's lines, last defined first
-//! a line        objects, preposition 1 and 2, FIND flag 1 and 2, search bits 1 and 2, action
-//! ACTIONS       the routine of each action, from 0; PREACTIONS likewise
-//! PREPOSITIONS  a count, then each preposition's word and number
-//! ```
+//! `SYNTAX`: the sentences that the parser knows, and the actions that they lead to.
 
 use std::collections::HashMap;
 
-use super::vocabulary::{Part, byte};
+use super::syntax::COMPACT_PREPOSITION;
 use super::{Checked, World};
-use crate::ir::{Access, Const, Datum};
-use crate::zil::tree::{Declaration, Declared, Kind, Name, Node, Place};
+use crate::ir::Const;
+use crate::zil::tree::{Declaration, Declared, Kind, Name, Node, Part, Place};
 
 const SEARCH_BITS: [(&str, u8); 7] = [
     ("HELD", 128),
@@ -25,24 +17,34 @@ const SEARCH_BITS: [(&str, u8); 7] = [
     ("HAVE", 2),
 ];
 
+/// `HELD`, `CARRIED`, `IN-ROOM` and `ON-GROUND`.
+const EVERYWHERE: u8 = 240;
+
 #[derive(Default)]
 pub struct Grammar<'a> {
     /// By verb number.
-    lines: HashMap<u8, Vec<[Datum; 8]>>,
-    actions: Vec<Action<'a>>,
+    pub lines: HashMap<u8, Vec<Line>>,
+    pub actions: Vec<Action<'a>>,
 }
 
-struct Action<'a> {
+pub struct Line {
+    pub slots: Vec<Slot>,
+    pub action: u8,
+}
+
+pub struct Action<'a> {
     name: Name,
-    routine: &'a Node,
-    preaction: Option<&'a Node>,
+    pub routine: &'a Node,
+    pub preaction: Option<&'a Node>,
 }
 
-#[derive(Default, Clone, Copy)]
-struct Slot {
-    preposition: u8,
-    find: Option<Const>,
-    search: u8,
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub preposition: u8,
+    pub find: Option<Const>,
+    pub search: u8,
+    /// Whether `search` still has the bits that it gets with no options.
+    has_default: bool,
 }
 
 impl<'a> World<'a> {
@@ -66,73 +68,104 @@ impl<'a> World<'a> {
         else {
             return Err(place.error("a `SYNTAX` needs a verb, then `=` and the action's routine"));
         };
-        let (_, verb) = self.word_as(verb, Part::Verb)?;
+        let (_, number) = self.word_as(verb, Part::Verb)?;
+        let pattern = match pattern {
+            [Node { kind: Kind::List(others), .. }, rest @ ..] => {
+                self.declare_synonyms(verb, others, Some(Part::Verb)).map(|()| rest)?
+            }
+            _ => pattern,
+        };
         let slots = self.slots(pattern)?;
         let action = self.action(action, &place, grammar)?;
-        let slot = |index: usize| slots.get(index).copied();
-        let preposition = |index| byte(slot(index).map_or(0, |slot| slot.preposition));
-        let find = |index| slot(index).and_then(|slot| slot.find).map_or(byte(0), Datum::Byte);
-        let search = |index| byte(slot(index).map_or(0, |slot| slot.search));
-        let lines = grammar.lines.entry(verb).or_default();
+        let lines = grammar.lines.entry(number).or_default();
         if lines.len() == usize::from(u8::MAX) {
             return Err(place.error("a verb can have 255 lines of syntax, and this is one more"));
         }
-        lines.push([
-            byte(slots.len() as u8),
-            preposition(0),
-            preposition(1),
-            find(0),
-            find(1),
-            search(0),
-            search(1),
-            byte(action),
-        ]);
+        lines.push(Line { slots, action });
         Ok(())
+    }
+
+    /// An `OBJECT` with no options.
+    pub(super) fn plain_slot(&self) -> Slot {
+        let settings = &self.tree.settings;
+        let usual = if settings.is_zilf() { EVERYWHERE } else { 0 };
+        let search = settings.search_bits.as_ref().map_or(usual, |bits| bits.default);
+        Slot { preposition: 0, find: None, search, has_default: true }
     }
 
     fn slots(&mut self, pattern: &'a [Node]) -> Checked<Vec<Slot>> {
         let mut slots: Vec<Slot> = Vec::new();
-        let mut pending = None;
+        let (mut pending, mut next) = (None, self.plain_slot());
         for part in pattern {
             match (&part.kind, slots.last_mut(), pending) {
                 (Kind::List(options), Some(slot), None) => self.slot_options(options, slot)?,
+                (Kind::List(options), ..) => self.slot_options(options, &mut next)?,
                 _ if part.keyword() == "OBJECT" => {
                     if slots.len() == 2 {
                         return Err(part.place.error("a `SYNTAX` can have two objects, not three"));
                     }
-                    let preposition = match pending.take() {
-                        Some(word) => self.word_as(word, Part::Preposition)?.1,
-                        None => 0,
-                    };
-                    slots.push(Slot { preposition, ..Slot::default() });
+                    let preposition =
+                        pending.take().map_or(Ok(0), |word| self.preposition(word))?;
+                    slots.push(Slot {
+                        preposition,
+                        ..std::mem::replace(&mut next, self.plain_slot())
+                    });
                 }
-                (Kind::Name(_), _, None) => pending = Some(part),
+                (Kind::Name(_), ..) => self.loose_preposition(pending.replace(part))?,
                 _ => return Err(part.expected("`OBJECT`")),
             }
         }
-        match pending {
-            Some(word) => Err(word
-                .place
-                .error("a preposition must be followed by `OBJECT`")
-                .hint("Infocom's parser lets the player omit an `OBJECT (FIND RMUNGBIT)`")),
-            None => Ok(slots),
+        self.loose_preposition(pending).map(|()| slots)
+    }
+
+    fn preposition(&mut self, word: &Node) -> Checked<u8> {
+        let (_, number) = self.word_as(word, Part::Preposition)?;
+        if self.tree.settings.compact_syntaxes && number <= !COMPACT_PREPOSITION {
+            let message = "`COMPACT-SYNTAXES?` has room for 63 prepositions, and this is one more";
+            return Err(word.place.error(message));
         }
+        Ok(number)
+    }
+
+    /// One that no `OBJECT` follows becomes a word, but the line has no place for it.
+    fn loose_preposition(&mut self, word: Option<&Node>) -> Checked<()> {
+        let Some(word) = word else { return Ok(()) };
+        let fault = word.place.error("no `OBJECT` follows this preposition");
+        let hint = "Infocom's parser lets the player omit an `OBJECT (FIND RMUNGBIT)`";
+        self.tolerate(fault.hint(hint), "the line is compiled without it");
+        self.preposition(word).map(drop)
     }
 
     fn slot_options(&mut self, options: &'a [Node], slot: &mut Slot) -> Checked<()> {
-        if let [first, flag] = options
+        if let [first, flag, rest @ ..] = options
             && first.keyword() == "FIND"
         {
+            if let Some(surplus) = rest.first() {
+                let fault = surplus.place.error("`FIND` takes one flag");
+                self.slip(
+                    fault.hint("give the options a list of their own"),
+                    "the rest are ignored",
+                )?;
+            }
             slot.find = Some(Const::Attribute(self.flag(flag)?));
             return Ok(());
         }
+        let known: Vec<_> = match &self.tree.settings.search_bits {
+            Some(own) => {
+                own.options.iter().map(|(name, bits, adds)| (&**name, *bits, *adds)).collect()
+            }
+            None => SEARCH_BITS.map(|(name, bit)| (name, bit, false)).into(),
+        };
         for option in options {
-            let Some((_, bit)) = SEARCH_BITS.iter().find(|(name, _)| *name == option.keyword())
+            let Some(&(_, bits, adds)) = known.iter().find(|(name, ..)| *name == option.keyword())
             else {
-                let wanted = "`HELD`, `CARRIED`, `IN-ROOM`, `ON-GROUND`, `TAKE`, `MANY` or `HAVE`";
-                return Err(option.expected(wanted));
+                let names: Vec<_> = known.iter().map(|(name, ..)| format!("`{name}`")).collect();
+                return Err(option.expected(&format!("one of {}", names.join(", "))));
             };
-            slot.search |= bit;
+            if !adds && std::mem::take(&mut slot.has_default) {
+                slot.search &= !self.plain_slot().search;
+            }
+            slot.search |= bits;
         }
         Ok(())
     }
@@ -162,61 +195,20 @@ impl<'a> World<'a> {
             grammar.actions.push(Action { name, routine, preaction });
             return Ok(number);
         };
-        let first = &mut grammar.actions[known];
-        first.preaction = first.preaction.or(preaction);
-        for (old, new) in
-            [Some((first.routine, routine)), first.preaction.zip(preaction)].into_iter().flatten()
-        {
-            if old.name() != new.name() {
-                let message =
-                    format!("this is ignored, since `{name}` already has `{}`", old.keyword());
+        // The first line of an action decides, also that it has no preaction.
+        let first = &grammar.actions[known];
+        for (old, new) in [(Some(first.routine), Some(routine)), (first.preaction, preaction)] {
+            if let Some(new) = new.filter(|new| old.and_then(Node::name) != new.name()) {
+                let given = old.map_or("no preaction".into(), |old| format!("`{}`", old.keyword()));
+                let fault = new
+                    .place
+                    .warning(format!("this is ignored, since `{name}` already has {given}"));
                 self.report(
-                    new.place.warning(message).related(old.place.span, "it was given here"),
+                    fault
+                        .related(old.unwrap_or(first.routine).place.span, "its first line is here"),
                 );
             }
         }
         Ok(number)
-    }
-
-    pub(super) fn fill_grammar(&mut self, grammar: &Grammar) {
-        let mut verbs = Vec::new();
-        for number in (0..=u8::MAX).rev().take(self.vocabulary.numbered(Part::Verb).len()) {
-            let lines = grammar.lines.get(&number).map_or(&[][..], Vec::as_slice);
-            let count = byte(lines.len() as u8);
-            let data = [count].into_iter().chain(lines.iter().rev().flatten().copied()).collect();
-            verbs.push(Datum::Word(self.add_table("syntax", data, Access::ReadOnly)));
-        }
-        let (mut actions, mut preactions) = (Vec::new(), Vec::new());
-        for action in &grammar.actions {
-            actions.push(self.action_routine(Some(action.routine)));
-            preactions.push(self.action_routine(action.preaction));
-        }
-        let words = self.vocabulary.numbered(Part::Preposition);
-        let mut prepositions = vec![Const::Int(words.len() as i16)];
-        for (index, &word) in words.iter().enumerate() {
-            prepositions.extend([Const::Word(word), Const::Int(255 - index as i16)]);
-        }
-        let prepositions = prepositions.into_iter().map(Datum::Word).collect();
-        for (name, data) in [
-            ("VERBS", verbs),
-            ("ACTIONS", actions),
-            ("PREACTIONS", preactions),
-            ("PREPOSITIONS", prepositions),
-        ] {
-            let table = self.add_table(name, data, Access::ReadOnly);
-            self.supply(name, table);
-        }
-    }
-
-    fn action_routine(&mut self, node: Option<&Node>) -> Datum {
-        let routine = node.map(|node| self.routine_value(node));
-        Datum::Word(routine.and_then(|routine| self.check(routine)).unwrap_or(Const::Int(0)))
-    }
-
-    pub(super) fn routine_value(&mut self, node: &Node) -> Checked<Const> {
-        match self.constant(node)? {
-            value @ (Const::Routine(_) | Const::Int(0)) => Ok(value),
-            _ => Err(self.with_definition(node.expected("a routine"), node.keyword())),
-        }
     }
 }

@@ -2,30 +2,32 @@
 
 mod exits;
 mod grammar;
+mod header;
 mod hints;
 mod objects;
+mod order;
 mod patterns;
 mod properties;
 mod symbols;
+mod syntax;
 mod vocabulary;
 
 use std::collections::HashMap;
 
-pub use symbols::Symbol;
+pub use symbols::{NUMBERS, Symbol};
 
-use super::tree::{Declared, Name, Place, Tree};
+use super::tree::{Name, Tree};
 use super::{MAX_ERRORS, routine};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::ids::Id;
-use crate::ir::{self, Access, Const, Program, RoutineId, StringId, TableId};
+use crate::ir::{self, Access, Const, Program, StringId, TableId};
 use crate::source::Span;
 use vocabulary::Vocabulary;
 
 pub type Checked<T> = Result<T, Diagnostic>;
 
-/// The globals that the interpreter shows on the status line of version 3, by slot.
+/// The globals that the interpreter shows on the status line up to version 3, by slot.
 const STATUS_GLOBALS: [&str; 3] = ["HERE", "SCORE", "MOVES"];
-const FLAGS1_CLOCK: u8 = 2;
 
 pub struct World<'a> {
     pub tree: &'a Tree,
@@ -61,12 +63,14 @@ pub fn build(tree: &Tree, serial: [u8; 6], diagnostics: &mut Vec<Diagnostic>) ->
     // Every name is declared before any value is worked out, so that order never matters.
     let objects = world.declare_definitions();
     let patterns = world.declare_properties();
+    world.declare_high_flags();
     let grammar = world.declare_grammar();
     let objects = world.declare_objects(&objects, &patterns);
     world.add_unused_directions();
     world.finish_vocabulary();
     world.fill_grammar(&grammar);
     world.fill_objects(objects);
+    order::put_eldest_first(&mut world.program, &tree.settings);
     world.fill_variables();
     world.fill_header(serial);
     routine::lower_all(&mut world);
@@ -100,26 +104,19 @@ impl World<'_> {
         result.map_err(|fault| self.report(fault)).ok()
     }
 
-    fn check_version(&self) -> Checked<()> {
-        let (settings, version) = (&self.tree.settings, self.version);
-        if !matches!(version, 3 | 4 | 5 | 8) {
-            return Err(Diagnostic::error(None, format!("version {version} is not supported"))
-                .hint("the supported versions are 3, 4, 5 and 8"));
+    /// A fault that Infocom's compiler let pass, with what it made of it. ZILF refuses these.
+    pub fn slip(&mut self, fault: Diagnostic, outcome: &str) -> Checked<()> {
+        if self.tree.settings.is_zilf() {
+            return Err(fault);
         }
-        let own = settings.own_version();
-        let has_parser = self.tree.declarations.iter().any(|line| line.kind == Declared::Syntax);
-        if has_parser && own.min(5) != version.min(5) && !settings.adapts_to_version {
-            let message = format!(
-                "this source is for version {own}, and its parser would misread the dictionary and \
-                 the exits of version {version}"
-            );
-            return Err(Diagnostic::error(
-                settings.declared_version.map(|(_, span)| span),
-                message,
-            )
-            .hint(format!("build it as version {own}, or adapt it with `VERSION?`")));
-        }
+        self.tolerate(fault, outcome);
         Ok(())
+    }
+
+    /// A fault that both compilers let pass.
+    pub fn tolerate(&mut self, fault: Diagnostic, outcome: &str) {
+        let message = format!("{}, so {outcome}", fault.message);
+        self.report(Diagnostic { severity: Severity::Warning, message, ..fault });
     }
 
     fn fill_variables(&mut self) {
@@ -140,7 +137,7 @@ impl World<'_> {
                 self.program.tables[table].name = global.name.to_string();
             }
         }
-        for (slot, name) in STATUS_GLOBALS.into_iter().enumerate().filter(|_| self.version == 3) {
+        for (slot, name) in STATUS_GLOBALS.into_iter().enumerate().filter(|_| self.version <= 3) {
             let global = match self.symbol(name) {
                 Some(Symbol::Global(global, _)) => global,
                 // Otherwise some other global would land in the slot, and be shown.
@@ -156,45 +153,5 @@ impl World<'_> {
 
     fn add_table(&mut self, name: &str, data: Vec<ir::Datum>, access: Access) -> Const {
         Const::Table(self.program.tables.push(ir::Table { name: name.into(), data, access }), 0)
-    }
-
-    fn fill_header(&mut self, serial: [u8; 6]) {
-        let release = self.release();
-        self.program.header = ir::Header {
-            version: self.version,
-            release: self.check(release).unwrap_or_default(),
-            serial,
-            flags1: if self.tree.settings.clock && self.version == 3 { FLAGS1_CLOCK } else { 0 },
-            ..ir::Header::default()
-        };
-        let entry = self.entry();
-        self.program.entry = self.check(entry);
-    }
-
-    fn release(&mut self) -> Checked<u16> {
-        match self.symbol("RELEASEID").or(self.symbol("ZORKID")) {
-            Some(Symbol::Constant(node)) => match self.constant(node)? {
-                Const::Int(release) => Ok(release as u16),
-                _ => Err(node.expected("the release number")),
-            },
-            _ => Ok(1),
-        }
-    }
-
-    fn entry(&self) -> Checked<RoutineId> {
-        let Some(Symbol::Known(Const::Routine(id))) = self.symbol("GO") else {
-            return Err(Diagnostic::error(
-                None,
-                "there is no routine `GO`, where the story starts",
-            )
-            .hint("define one: `<ROUTINE GO () ...>`"));
-        };
-        let go = &self.tree.routines[id.index()];
-        if go.required > 0 {
-            return Err(
-                Place::from(go.span).error("`GO` starts the story, so it gets no arguments")
-            );
-        }
-        Ok(id)
     }
 }

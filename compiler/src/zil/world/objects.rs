@@ -1,13 +1,11 @@
 //! `OBJECT` and `ROOM`.
 
 use super::patterns::Patterns;
-use super::vocabulary::Part;
-use super::{Checked, Symbol, World, exits};
+use super::{Checked, Symbol, World, exits, order};
 use crate::diagnostic::Diagnostic;
 use crate::ids::Id;
 use crate::ir::{self, Const, Datum, ObjectId, PropertyId};
-use crate::zil::text;
-use crate::zil::tree::{self, Kind, Node};
+use crate::zil::tree::{self, Kind, Node, Part};
 
 /// What a node in a property has to be.
 #[derive(Clone, Copy)]
@@ -42,7 +40,11 @@ impl<'a> Field<'a> {
 
     /// An object's or adjective's number, which is a byte in version 3.
     pub fn small(node: &'a Node, role: Role, version: u8) -> Self {
-        Self { is_byte: version == 3, ..Self::word(node, role) }
+        Self { is_byte: version <= 3, ..Self::word(node, role) }
+    }
+
+    fn plain(node: &'a Node) -> Self {
+        Self { is_byte: matches!(node.kind, Kind::Byte(_)), ..Self::word(node, Role::Any) }
     }
 
     pub fn size(&self) -> usize {
@@ -74,7 +76,7 @@ impl<'a> World<'a> {
             outline.object = ir::Object {
                 symbol: object.name.to_string(),
                 span: Some(object.span),
-                is_room: object.is_room,
+                is_room: order::is_room(object),
                 // As in Infocom's stories, the child that is defined last comes first.
                 sibling_rank: -(position as i32),
                 ..ir::Object::default()
@@ -95,9 +97,18 @@ impl<'a> World<'a> {
     ) -> Checked<()> {
         let (head, values) = match &clause.kind {
             Kind::False => return Ok(()),
-            Kind::List(parts) if !parts.is_empty() => (&parts[0], &parts[1..]),
+            Kind::List(parts) | Kind::Computed(parts) if !parts.is_empty() => {
+                (&parts[0], &parts[1..])
+            }
             _ => return Err(clause.expected("a property, such as `(DESC \"lamp\")`")),
         };
+        // `IN` is also a direction.
+        let is_way_in = |value: &Node| match value.kind {
+            Kind::Text(_) | Kind::Table(..) => true,
+            Kind::Number(_) => patterns.directions.contains(head.keyword()),
+            _ => false,
+        };
+        let is_computed = matches!(clause.kind, Kind::Computed(_));
         match (head.keyword(), values) {
             ("FLAGS", flags) => {
                 for flag in flags {
@@ -109,17 +120,21 @@ impl<'a> World<'a> {
                 Ok(())
             }
             ("DESC", [name]) => set_once(&mut outline.name, name, "name"),
-            ("IN" | "LOC", [parent]) if !matches!(parent.kind, Kind::Text(_)) => {
+            ("IN" | "LOC", [parent]) if !is_way_in(parent) => {
                 set_once(&mut outline.parent, parent, "location")
             }
             ("DESC" | "LOC", _) => {
                 Err(clause.place.error(format!("`{}` takes one value", head.keyword())))
             }
             ("SYNONYM" | "ADJECTIVE" | "GLOBAL" | "PSEUDO", []) => Ok(()),
+            (_, []) if is_computed => Ok(()),
             (_, []) => Err(clause.place.error("this property has no value")),
             _ => {
                 let property = self.property(head)?;
-                let fields = self.fields(head, values, patterns)?;
+                let fields = match is_computed {
+                    true => values.iter().map(Field::plain).collect(),
+                    false => self.fields(head, values, patterns)?,
+                };
                 self.check_fields(head, &fields)?;
                 match outline.properties.iter().find(|(other, ..)| *other == property) {
                     Some((_, first, _)) => {
@@ -151,7 +166,10 @@ impl<'a> World<'a> {
         if let Some(fields) = patterns.fields(head, values, self.version)? {
             return Ok(fields);
         }
-        if let Some(fields) = exits::fields(values, self.version)? {
+        let exit = patterns.undeclared_exit(values, self.version);
+        if let Some(fields) =
+            exit.map_or_else(|| exits::fields(values, self.version), |fields| Ok(Some(fields)))?
+        {
             self.direction(head)?;
             return Ok(fields);
         }
@@ -159,8 +177,7 @@ impl<'a> World<'a> {
             ("SYNONYM", _) | ("PSEUDO", Kind::Text(_)) => Field::word(node, Role::Word(Part::Noun)),
             ("ADJECTIVE", _) => Field::small(node, Role::Adjective, self.version),
             ("GLOBAL", _) => Field::small(node, Role::Object, self.version),
-            (_, Kind::Byte(_)) => Field::byte(node, Role::Any),
-            _ => Field::word(node, Role::Any),
+            _ => Field::plain(node),
         };
         Ok(match values {
             [refusal @ Node { kind: Kind::Text(_), .. }] if is_direction => {
@@ -189,12 +206,12 @@ impl<'a> World<'a> {
             }
         }
         let size: usize = fields.iter().map(Field::size).sum();
-        let (version, limit) = (self.version, if self.version == 3 { 8 } else { 64 });
+        let (version, limit) = (self.version, if self.version <= 3 { 8 } else { 64 });
         if !(1..=limit).contains(&size) {
             let fault = head.place.error(format!(
                 "this property takes {size} bytes, and version {version} allows 1 to {limit}"
             ));
-            return Err(fault.prefer_hint((version == 3).then_some("`<VERSION EZIP>` allows 64")));
+            return Err(fault.prefer_hint((version <= 3).then_some("`<VERSION EZIP>` allows 64")));
         }
         Ok(())
     }
@@ -219,6 +236,10 @@ impl<'a> World<'a> {
     }
 
     fn parent(&mut self, node: &Node) -> Checked<Option<ObjectId>> {
+        if let Some(name) = node.name().filter(|name| self.symbol(name).is_none()) {
+            self.tolerate(self.undefined(name, &node.place, [].into_iter()), "it is no object");
+            return Ok(None);
+        }
         match self.constant(node)? {
             Const::Object(id) => Ok(Some(id)),
             Const::Int(0) => Ok(None),
@@ -228,7 +249,7 @@ impl<'a> World<'a> {
 
     fn short_name(&mut self, node: &Node) -> Checked<String> {
         if let Kind::Text(written) = &node.kind {
-            return Ok(text::printed(written));
+            return Ok(self.tree.settings.text.printed(written));
         }
         match self.constant(node)? {
             Const::String(id) => Ok(self.program.strings[id].text.clone()),

@@ -7,10 +7,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::objects::{Field, Role};
-use super::vocabulary::Part;
 use super::{Checked, World};
 use crate::ir::Const;
-use crate::zil::tree::{Kind, Node};
+use crate::zil::tree::{Kind, Node, Part};
 
 #[derive(Default)]
 pub struct Patterns<'a> {
@@ -61,7 +60,7 @@ impl<'a> Output<'a> {
             Kind::Local(name) => values.get(&**name).copied(),
             _ => Some(self.source),
         };
-        Field { node, role: self.role, is_byte: self.is_byte.unwrap_or(version == 3) }
+        Field { node, role: self.role, is_byte: self.is_byte.unwrap_or(version <= 3) }
     }
 }
 
@@ -114,6 +113,14 @@ fn has_type(value: &Node, kind: &str) -> bool {
 }
 
 impl<'a> Patterns<'a> {
+    /// A property that is written as an exit is a direction, even if `DIRECTIONS` lacks it.
+    pub fn undeclared_exit(&self, values: &'a [Node], version: u8) -> Option<Vec<Field<'a>>> {
+        let exits = self.alternatives.get("DIRECTIONS")?.iter();
+        let mut worded = exits
+            .filter(|pattern| pattern.inputs.first().is_some_and(|first| first.name().is_some()));
+        worded.find_map(|pattern| pattern.fields(values, version))
+    }
+
     /// `None` if the property has no patterns.
     pub fn fields(
         &self,

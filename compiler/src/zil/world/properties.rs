@@ -2,10 +2,9 @@
 //! first, since code tells them from other properties by comparing with `LOW-DIRECTION`.
 
 use super::patterns::Patterns;
-use super::vocabulary::Part;
 use super::{Checked, Symbol, World, exits};
 use crate::ir::{self, AttributeId, Const, PropertyId};
-use crate::zil::tree::{Declared, Node};
+use crate::zil::tree::{Declared, Node, Part};
 
 impl<'a> World<'a> {
     /// The number for the next of a kind of which there are `count`, from `lowest` to `highest`.
@@ -23,7 +22,7 @@ impl<'a> World<'a> {
         let fault = node.place.error(format!(
             "version {version} has room for {count} {kind}, and `{name}` is one more"
         ));
-        Err(if version == 3 {
+        Err(if version <= 3 {
             fault.hint("later versions have 48 flags and 63 properties")
         } else {
             fault
@@ -37,7 +36,7 @@ impl<'a> World<'a> {
             Some(_) => return Err(self.with_definition(node.expected("the name of a flag"), name)),
             None => {}
         }
-        let range = [0, if self.version == 3 { 31 } else { 47 }];
+        let range = [0, if self.version <= 3 { 31 } else { 47 }];
         let number = self.next_number(node, "flags", self.program.attributes.len(), range);
         let attribute = ir::Attribute { name: name.into(), number: self.check(number) };
         let id = self.program.attributes.push(attribute);
@@ -56,7 +55,7 @@ impl<'a> World<'a> {
             }
             None => {}
         }
-        let range = [1, if self.version == 3 { 31 } else { 63 }];
+        let range = [1, if self.version <= 3 { 31 } else { 63 }];
         let number = self.next_number(node, "properties", self.program.properties.len(), range);
         let (name, number, default) = (name.to_string(), self.check(number), Const::Int(0));
         let id = self.program.properties.push(ir::Property { name, number, default });
@@ -74,14 +73,26 @@ impl<'a> World<'a> {
 
     /// Infocom's compiler makes a direction a word when an exit uses it, so `CROSS` stays a plain
     /// verb in a game with no such exit. One that is in the dictionary anyway should be understood.
+    /// ZILF makes a word of each.
     pub(super) fn add_unused_directions(&mut self) {
         let lines = self.tree.declarations.iter().filter(|line| line.kind == Declared::Directions);
         for node in lines.flat_map(|line| &line.parts) {
             let word = self.find_word(node.keyword());
-            if word.is_some_and(|word| self.vocabulary.value(word, Part::Verb).is_none()) {
+            let is_free =
+                word.is_some_and(|word| self.vocabulary.value(word, Part::Verb).is_none());
+            if is_free || self.tree.settings.is_zilf() {
                 let result = self.direction(node);
                 self.check(result);
             }
+        }
+    }
+
+    /// Code takes flag 0 for no flag, so a program can ask for some to be numbered first.
+    pub(super) fn declare_high_flags(&mut self) {
+        let lines = self.tree.declarations.iter().filter(|line| line.kind == Declared::HighFlags);
+        for node in lines.flat_map(|line| &line.parts) {
+            let flag = self.flag(node);
+            self.check(flag);
         }
     }
 
@@ -91,7 +102,7 @@ impl<'a> World<'a> {
         let (directions, definitions) =
             (of_kind(Declared::Directions), of_kind(Declared::Property));
         let mut patterns = Patterns::default();
-        let mut lowest = if self.version == 3 { 32 } else { 64 };
+        let mut lowest = if self.version <= 3 { 32 } else { 64 };
         for node in directions.flat_map(|line| &line.parts) {
             let property = self.property(node);
             let number = self.check(property).and_then(|id| self.program.properties[id].number);

@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::{Checked, World};
+use arcc_zmachine::zscii::Charset;
+
+use super::{Checked, World, order};
 use crate::diagnostic::Diagnostic;
 use crate::ids::Id;
 use crate::ir::{self, Access, Const, Datum, GlobalId, TableId};
 use crate::source::{MAX_NESTING, Span};
-use crate::zil::text;
-use crate::zil::tree::{self, Kind, Node, ObjectOrder, Place};
+use crate::zil::tree::{self, Kind, Node, Place};
 
 #[derive(Clone, Copy)]
 pub enum Symbol<'a> {
@@ -18,14 +19,12 @@ pub enum Symbol<'a> {
     Global(GlobalId, &'a Node),
 }
 
-/// The masks of the parts of speech, and the codes that say whose value comes first in a word.
-const SUPPLIED: [(&str, i16); 16] = [
-    ("T", 1),
-    ("ELSE", 1),
+/// The constants that macros see too. Most are the masks of the parts of speech, and the codes that
+/// say whose value comes first in a word.
+pub const NUMBERS: [(&str, i16); 14] = [
     ("TRUE-VALUE", 1),
     ("FALSE-VALUE", 0),
-    // The number of the player's copy, which Infocom's games print on request.
-    ("SERIAL", 0),
+    ("FATAL-VALUE", 2),
     ("PS?OBJECT", 128),
     ("PS?VERB", 64),
     ("PS?ADJECTIVE", 32),
@@ -62,17 +61,13 @@ impl<'a> World<'a> {
         for constant in &tree.constants {
             self.declare(&constant.name, Symbol::Constant(&constant.value), constant.span);
         }
-        let mut objects: Vec<_> = tree.objects.iter().enumerate().collect();
-        objects.sort_by_key(|(_, object)| match tree.settings.object_order {
-            ObjectOrder::Defined => false,
-            ObjectOrder::RoomsFirst => !object.is_room,
-            ObjectOrder::RoomsLast => object.is_room,
-        });
+        let objects = order::numbered(tree);
         for (index, (_, object)) in objects.iter().enumerate() {
             self.declare(&object.name, Symbol::Known(Const::Object(Id::new(index))), object.span);
         }
         self.supply("LAST-OBJECT", Const::Int(objects.len() as i16));
-        for (name, value) in SUPPLIED {
+        // `SERIAL` is the number of the player's copy, which Infocom's games print on request.
+        for (name, value) in NUMBERS.into_iter().chain([("T", 1), ("ELSE", 1), ("SERIAL", 0)]) {
             self.supply(name, Const::Int(value));
         }
         objects
@@ -142,7 +137,10 @@ impl<'a> World<'a> {
                             return Ok(Const::GlobalNumber(id));
                         }
                         (Some(Symbol::Constant(value) | Symbol::Global(_, value)), _) => value,
-                        (None, _) => return Err(self.undefined(name, &node.place, [].into_iter())),
+                        (None, _) => {
+                            let fault = self.undefined(name, &node.place, [].into_iter());
+                            return self.slip(fault, "it is 0").map(|()| Const::Int(0));
+                        }
                     }
                 }
                 Kind::Byte(inner) => inner,
@@ -162,11 +160,14 @@ impl<'a> World<'a> {
             Kind::False => Const::Int(0),
             Kind::Character('\n') => Const::Int(ZSCII_NEW_LINE),
             Kind::Character(character) if character.is_ascii() => Const::Int(*character as i16),
-            Kind::Character(character) => {
-                let fault = node.place.error(format!("`{character}` has no fixed character code"));
-                return Err(fault.hint("print it as part of a string"));
-            }
-            Kind::Text(written) => self.string(text::printed(written)),
+            Kind::Character(character) => match Charset::default().to_zscii(*character) {
+                Some(code) => Const::Int(code.into()),
+                None => {
+                    let message = format!("`{character}` has no fixed character code");
+                    return Err(node.place.error(message).hint("print it as part of a string"));
+                }
+            },
+            Kind::Text(written) => self.string(self.tree.settings.text.printed(written)),
             Kind::Table(table, offset) => Const::Table(TableId::new(table.index()), word(*offset)?),
             Kind::Word(spelling) => Const::Word(self.word(spelling)),
             _ => return Err(node.expected("a number, string, table or defined name")),
@@ -174,7 +175,7 @@ impl<'a> World<'a> {
     }
 
     /// Equal strings are one string, as they are for Infocom's compiler.
-    fn string(&mut self, text: String) -> Const {
+    pub(super) fn string(&mut self, text: String) -> Const {
         let strings = &mut self.program.strings;
         let add = |text: &String| strings.push(ir::Text { text: text.clone(), room: None });
         Const::String(*self.strings.entry(text).or_insert_with_key(add))

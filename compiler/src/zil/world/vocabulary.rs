@@ -3,28 +3,19 @@
 //! ```text
 //! byte 0, bits 7-2   a bit for each part of speech (PS?...)
 //! byte 0, bits 1-0   the part whose value is in byte 1 (P1?...)
-//! bytes 1 and 2      the values of up to two parts
+//! bytes 1 and 2      the values of up to two parts; `COMPACT-VOCABULARY?` has only the first
 //! ```
 
 use std::collections::{BTreeMap, HashMap};
 
+use arcc_zmachine::text::DEFAULT_ALPHABETS;
+
 use super::{Checked, World};
 use crate::ids::IdVec;
-use crate::ir::{self, Const, Datum, WordId};
-use crate::zcode::dictionary_key;
-use crate::zil::tree::{Declaration, Declared, Kind, Node, Place};
-
-/// In the order in which they claim a word's two values. The parser looks for a preposition's
-/// in the first byte only.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Part {
-    Preposition,
-    Direction,
-    Verb,
-    Adjective,
-    Noun,
-    Buzz,
-}
+use crate::ir::{self, Access, Const, Datum, WordId};
+use crate::zcode::{dictionary_key_with, is_cut_short};
+use crate::zil::Dialect;
+use crate::zil::tree::{Declaration, Declared, Kind, Node, Part, Place};
 
 impl Part {
     fn mask(self) -> u8 {
@@ -64,8 +55,9 @@ impl Part {
             "ADJ" | "ADJECTIVE" => Self::Adjective,
             "VERB" => Self::Verb,
             "PREP" => Self::Preposition,
+            "DIR" | "DIRECTION" => Self::Direction,
             "BUZZ" => Self::Buzz,
-            _ => return Err(node.expected("`NOUN`, `ADJ`, `VERB`, `PREP` or `BUZZ`")),
+            _ => return Err(node.expected("`NOUN`, `ADJ`, `VERB`, `PREP`, `DIR` or `BUZZ`")),
         })
     }
 }
@@ -81,8 +73,8 @@ pub struct Vocabulary {
     parts: IdVec<WordId, BTreeMap<Part, (u8, Place)>>,
     /// The words that were given a number of their own, which counts down from 255.
     numbered: HashMap<Part, Vec<WordId>>,
-    /// Each word and its original.
-    synonyms: Vec<(WordId, WordId)>,
+    /// Each word, its original, and the one part that they share if they do not share all.
+    synonyms: Vec<(WordId, WordId, Option<Part>)>,
 }
 
 impl Vocabulary {
@@ -99,9 +91,12 @@ impl Vocabulary {
     }
 
     /// A word keeps the meanings that it has of its own.
-    fn copy_parts(&mut self, word: WordId, original: WordId) {
+    fn copy_parts(&mut self, word: WordId, original: WordId, only: Option<Part>) {
+        let only = only.filter(|part| self.parts[original].contains_key(part));
         for (part, value) in self.parts[original].clone() {
-            self.parts[word].entry(part).or_insert(value);
+            if only.is_none_or(|only| only == part) {
+                self.parts[word].entry(part).or_insert(value);
+            }
         }
     }
 }
@@ -109,16 +104,25 @@ impl Vocabulary {
 impl World<'_> {
     /// Spellings that the dictionary cannot tell apart are one word.
     pub(super) fn word(&mut self, spelling: &str) -> WordId {
-        let text = spelling.to_lowercase();
-        let key = dictionary_key(&text, self.version);
+        let (text, key) = self.spelled(spelling);
         *self.vocabulary.by_key.entry(key).or_insert_with(|| {
             self.vocabulary.parts.push(BTreeMap::new());
             self.program.dictionary.words.push(ir::Word { text, data: Vec::new() })
         })
     }
 
+    fn spelled(&self, spelling: &str) -> (String, Vec<u8>) {
+        let settings = &self.tree.settings;
+        // A name may end in that of its package.
+        let name = spelling.split_once("!-").map_or(spelling, |(name, _)| name);
+        let text = settings.text.unescaped(&name.to_lowercase());
+        let alphabets = settings.alphabets.as_ref().map_or(&DEFAULT_ALPHABETS, |(own, _)| own);
+        let key = dictionary_key_with(&text, self.version, alphabets);
+        (text, key)
+    }
+
     pub(super) fn find_word(&self, spelling: &str) -> Option<WordId> {
-        self.vocabulary.by_key.get(&dictionary_key(spelling, self.version)).copied()
+        self.vocabulary.by_key.get(&self.spelled(spelling).1).copied()
     }
 
     pub(super) fn word_of(&mut self, node: &Node) -> Checked<WordId> {
@@ -139,6 +143,10 @@ impl World<'_> {
         let word = self.word_of(node)?;
         if let Some(value) = self.vocabulary.value(word, part) {
             return Ok((word, value));
+        }
+        if part == Part::Direction {
+            self.direction(node)?;
+            return Ok((word, self.vocabulary.value(word, part).unwrap_or_default()));
         }
         let numbered = self.vocabulary.numbered.entry(part).or_default();
         let value = match u8::try_from(numbered.len()).map_or(0, |count| 255 - count) {
@@ -165,17 +173,8 @@ impl World<'_> {
                     self.word_as(word, Part::Buzz)?;
                 }
             }
-            (Declared::Synonyms, [original, others @ ..]) => {
-                let original = self.word_of(original)?;
-                for other in others {
-                    let word = self.word_of(other)?;
-                    // A later `SYNTAX` may spell a preposition either way, but one that starts with
-                    // a verb's synonym makes that a verb of its own.
-                    if self.vocabulary.value(original, Part::Verb).is_none() {
-                        self.vocabulary.copy_parts(word, original);
-                    }
-                    self.vocabulary.synonyms.push((word, original));
-                }
+            (Declared::Synonyms(only), [original, others @ ..]) => {
+                self.declare_synonyms(original, others, only)?;
             }
             (Declared::Word, [word] | [word, Node { kind: Kind::False, .. }]) => {
                 self.word_of(word)?;
@@ -188,35 +187,97 @@ impl World<'_> {
         Ok(())
     }
 
+    pub(super) fn declare_synonyms(
+        &mut self,
+        original: &Node,
+        others: &[Node],
+        only: Option<Part>,
+    ) -> Checked<()> {
+        let original = self.word_of(original)?;
+        let only = only.filter(|_| !self.tree.settings.is_zilf());
+        for other in others {
+            let word = self.word_of(other)?;
+            // A later `SYNTAX` may spell a preposition either way, but one that starts with a
+            // verb's synonym makes that a verb of its own.
+            let is_verb = self.vocabulary.value(original, Part::Verb).is_some();
+            if only.map_or(!is_verb, |only| {
+                only != Part::Verb && self.vocabulary.value(original, only).is_some()
+            }) {
+                self.vocabulary.copy_parts(word, original, only);
+            }
+            self.vocabulary.synonyms.push((word, original, only));
+        }
+        Ok(())
+    }
+
     pub(super) fn finish_vocabulary(&mut self) {
         // An original may have gained meanings since its synonyms were declared.
-        for (word, original) in std::mem::take(&mut self.vocabulary.synonyms) {
-            self.vocabulary.copy_parts(word, original);
+        let synonyms = std::mem::take(&mut self.vocabulary.synonyms);
+        for &(word, original, only) in &synonyms {
+            self.vocabulary.copy_parts(word, original, only);
         }
-        self.program.dictionary.separators = self.tree.separators.chars().collect();
+        if self.tree.settings.is_zilf() {
+            PUNCTUATION.into_iter().for_each(|(_, mark)| _ = self.word(mark));
+        }
+        self.program.dictionary.separators = self.tree.settings.separators.chars().collect();
         for word in self.program.dictionary.words.ids() {
             self.fill_word(word);
         }
+        // The early compiler left a synonym no meaning of its own.
+        let (words, is_early) =
+            (&mut self.program.dictionary.words, self.tree.settings.dialect == Dialect::Early);
+        for &(word, original, _) in synonyms.iter().filter(|(.., only)| is_early && only.is_none())
+        {
+            words[word].data = words[original].data.clone();
+        }
+        if self.tree.settings.long_words {
+            self.list_long_words();
+        }
+    }
+
+    /// A count, then the entry and the whole text of each word that the dictionary cuts short.
+    fn list_long_words(&mut self) {
+        let mut data = vec![Const::Int(0)];
+        for word in self.program.dictionary.words.ids() {
+            let text = self.program.dictionary.words[word].text.clone();
+            if is_cut_short(&text, self.version) {
+                data.extend([Const::Word(word), self.string(text)]);
+            }
+        }
+        data[0] = Const::Int((data.len() / 2) as i16);
+        let table = self.add_table(
+            "long words",
+            data.into_iter().map(Datum::Word).collect(),
+            Access::ReadOnly,
+        );
+        self.supply("LONG-WORD-TABLE", table);
+        self.supply("LONG-WORDS-TABLE", table);
     }
 
     fn fill_word(&mut self, word: WordId) {
         let parts = &self.vocabulary.parts[word];
-        let valued =
-            parts.iter().filter(|(part, _)| **part != Part::Adjective || self.version == 3);
-        let valued: Vec<_> = valued.collect();
+        let settings = &self.tree.settings;
+        let is_compact = settings.compact_vocabulary;
+        let has_value = |part: Part| match part {
+            Part::Adjective => self.version <= 3,
+            Part::Noun => !is_compact && !settings.valueless_nouns,
+            Part::Preposition | Part::Buzz => !is_compact,
+            Part::Direction | Part::Verb => true,
+        };
+        let valued: Vec<_> = parts.iter().filter(|(part, _)| has_value(**part)).collect();
+        let room = if is_compact { 1 } else { 2 };
         let masks: u8 = parts.keys().map(|part| part.mask()).sum();
         let first = valued.first().map_or(0, |(part, _)| part.first_code());
         let value = |index: usize| valued.get(index).map_or(0, |(_, (value, _))| *value);
         let entry = &mut self.program.dictionary.words[word];
-        entry.data = [masks | first, value(0), value(1)].map(byte).into();
+        entry.data = [masks | first, value(0), value(1)].map(byte)[..=room].into();
         // A noun or a buzzword needs only its bit.
-        if let [(a, _), (b, _), (lost, (_, place)), ..] = valued[..]
-            && *lost < Part::Noun
-        {
-            let (text, a, b, lost) = (&entry.text, a.name(), b.name(), lost.name());
+        if let Some((lost, (_, place))) = valued.get(room).filter(|(lost, _)| **lost < Part::Noun) {
+            let kept: Vec<_> = valued[..room].iter().map(|(part, _)| part.name()).collect();
+            let (text, kept, lost) = (&entry.text, kept.join(" and a "), lost.name());
             let fault = place.warning(format!(
-                "\"{text}\" will not work as this {lost}: a word has room for two meanings, and it \
-                 is also a {a} and a {b}"
+                "\"{text}\" will not work as this {lost}: a word has room for {}, and it is also a {kept}",
+                if is_compact { "one meaning" } else { "two meanings" }
             ));
             self.report(fault);
         }
@@ -238,7 +299,7 @@ impl World<'_> {
         let word =
             mark.and_then(|(_, mark)| self.find_word(mark)).or_else(|| self.find_word(spelling))?;
         match part {
-            Some(part) if part != Part::Adjective || self.version == 3 => {
+            Some(part) if part != Part::Adjective || self.version <= 3 => {
                 Some(Const::Int(self.vocabulary.value(word, part)?.into()))
             }
             _ => Some(Const::Word(word)),
