@@ -3,6 +3,7 @@
 mod analysis;
 mod boundary;
 mod cases;
+mod characters;
 mod containment;
 mod features;
 mod files;

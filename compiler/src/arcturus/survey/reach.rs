@@ -134,7 +134,7 @@ impl<'w> Reach<'w> {
     pub fn withholds(&self, holder: ObjectId, thing: ObjectId) -> bool {
         let world = self.world;
         let kinds = &world.objects[holder].kinds;
-        world.bodies().all(|body| body != holder)
+        !world.is_body(holder)
             && world.standard_kind("character").is_some_and(|kind| kinds.contains(&kind))
             && !["component", "exposed"].iter().any(|attribute| self.may_be(thing, attribute))
             && !self.may_be(holder, "exposed")
