@@ -89,7 +89,10 @@ fn a_png_is_turned_upright_wherever_its_orientation_stands() {
     for at in [33, plain.len() - 12] {
         let file = [&plain[..at], &chunk, &plain[at..]].concat();
         let upright = read_picture(&file).unwrap();
-        assert_eq!((upright.dimensions(), &upright[..]), ((1, 2), &[2, 2, 2, 1, 1, 1][..]));
+        assert_eq!(
+            (upright.dimensions(), &upright.as_raw()[..]),
+            ((1, 2), &[2, 2, 2, 1, 1, 1][..])
+        );
         assert!(!is_plain(&file));
     }
 }
