@@ -97,6 +97,43 @@ fn topics_timers_passwords_and_traps_are_got_past() {
 }
 
 #[test]
+fn tables_word_lists_and_varied_replies_are_got_past() {
+    let source = "summon.matrix\nmatrix rung capacity 3\nlist words_of_power = zot\n\
+        verb \"chant\"\n    chant text\nroom hall\n    name \"Hall\"\nroom crypt\n    name \"Crypt\"\n\
+        on jump\n    append 1 to rung\n\
+        on sing when calculate(rung) is 3\n    vary sequence\n        \"No.\"\n        \"No!\"\n    or\n        teleport(crypt)\n\
+        on chant when here is crypt and word_dict(1) in words_of_power\n    award 1\n    finish \"Won.\"\n";
+    let desk = Desk::with(&[("a.storyarc", source)]);
+    explore(&desk, "3000").shows(0, &["1 of 1 points in 7 commands"]);
+}
+
+#[test]
+fn a_story_fault_and_deep_recursion_fail_every_check() {
+    let long = "on jump\n    let log = \"\"\n    for i from 1 to 900\n        change log to \"${log}${i},\"\n";
+    let deep = "block sum(n)\n    if n is 0\n        return 0\n    return n + sum(n - 1)\non jump\n    say sum(250)\n";
+    for (code, fault) in [(long, "reports a fault of its own"), (deep, "nested too deep")] {
+        let source = format!("room hall\n    name \"Hall\"\n{code}");
+        let desk = Desk::with(&[("a.storyarc", &source), ("a.walk", "> jump\n")]);
+        desk.arcc(&["test"]).shows(1, &[fault]);
+        explore(&desk, "100").shows(1, &[fault]);
+    }
+}
+
+#[test]
+fn a_folder_with_chapters_holds_one_story() {
+    let desk = Desk::with(&[
+        (
+            "a.storyarc",
+            "summon cellar.storyarc\ndirection sunward \"sun\"\nroom hall\n    sunward cellar\n",
+        ),
+        ("cellar.storyarc", "room cellar\n    name \"Cellar\"\n    aft hall\n"),
+    ]);
+    explore(&desk, "100").shows(0, &["2 of 2 rooms"]);
+    desk.arcc(&["map", "-o", "a.dot"]).shows(0, &[]);
+    assert!(["sunward", "aft"].iter().all(|exit| desk.read("a.dot").contains(exit)));
+}
+
+#[test]
 fn a_win_that_only_shortening_finds_counts_as_earned() {
     // A greedy game pulls the rope, which spoils it.
     let source = "flag spoilt\nroom hall\n    north yard\nthing rope in hall\n    words rope\n    fixed\n    \
