@@ -46,7 +46,8 @@ impl Lowerer<'_> {
         vocabulary: &'v Vocabulary,
         word: &str,
     ) -> impl Iterator<Item = &'v Meaning> {
-        let id = self.words.get(&dictionary_key(word, self.program.header.version));
+        let id =
+            self.words.get(&dictionary_key(&self.spellings(word)[0], self.program.header.version));
         id.and_then(|id| vocabulary.meanings.get(id)).into_iter().flatten()
     }
 

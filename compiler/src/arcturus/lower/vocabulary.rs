@@ -91,12 +91,13 @@ impl Vocabulary {
 
 impl Lowerer<'_> {
     pub(super) fn word_id(&mut self, text: &str) -> WordId {
+        let text = &self.spellings(text)[0];
         let key = dictionary_key(text, self.program.header.version);
         let words = &mut self.program.dictionary.words;
         *self
             .words
             .entry(key)
-            .or_insert_with(|| words.push(Word { text: text.to_lowercase(), data: Vec::new() }))
+            .or_insert_with(|| words.push(Word { text: text.clone(), data: Vec::new() }))
     }
 
     pub(super) fn word(&mut self, text: &str) -> Const {
@@ -104,6 +105,7 @@ impl Lowerer<'_> {
     }
 
     /// The word, and for an accented one also its spelling on a keyboard without accents.
+    /// Only the second is needed if the pack's own code makes that of what is typed.
     pub(super) fn spellings(&self, word: &str) -> Vec<String> {
         let word = word.to_lowercase();
         if word.is_ascii() {
@@ -114,7 +116,12 @@ impl Lowerer<'_> {
             plain = plain.replace('ä', "ae").replace('ö', "oe").replace('ü', "ue");
         }
         let plain: String = plain.nfd().filter(|&c| !is_combining_mark(c)).collect();
-        if plain.is_ascii() { vec![word, plain] } else { vec![word] }
+        let folded = self.world.language_words("folded_letters").concat();
+        match () {
+            () if !plain.is_ascii() => vec![word],
+            () if word.chars().all(|c| c.is_ascii() || folded.contains(c)) => vec![plain],
+            () => vec![word, plain],
+        }
     }
 
     pub(super) fn enter(
