@@ -46,8 +46,9 @@ impl<'a> BrokenLines<'a> {
     /// Whether this might go once the broken lines are mended. A warning might, since it rests on
     /// what the whole story does.
     pub fn explain(&self, sources: &Sources, fault: &Diagnostic) -> bool {
-        let is_doubtful =
-            |span| self.holds(span) || self.names.contains(sources.text(span).trim_matches('"'));
+        // What `original` means depends on the header of its block.
+        let is_lost = |name: &str| name == "original" || self.names.contains(name);
+        let is_doubtful = |span| self.holds(span) || is_lost(sources.text(span).trim_matches('"'));
         let mut spans = fault.span.into_iter().chain(fault.related.iter().map(|(span, _)| *span));
         !self.lines.is_empty()
             && (!fault.is_error() || fault.span.is_none() || spans.any(is_doubtful))

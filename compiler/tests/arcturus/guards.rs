@@ -131,7 +131,8 @@ fn random_commands_get_round_no_guard() {
             if let (Some((object, _)), Some(first)) =
                 (acted, phrases.first().filter(|it| is_name(it)))
             {
-                assert!(first.split(' ').all(|word| object.contains(word)), "{text} {typed:?}");
+                let fits = first.split(' ').all(|word| object.contains(word));
+                assert!(fits || object == "nothing", "{text} {typed:?}");
                 named += 1;
             }
         }

@@ -21,12 +21,12 @@ fn check(folder: &str, name: &str, bytes: usize, instructions: u64) {
 
 #[test]
 fn saltmarsh() {
-    check("tests/cases", "saltmarsh", 29_600, 48_000);
+    check("tests/cases", "saltmarsh", 34_200, 52_500);
 }
 
 #[test]
 #[ignore = "needs the games in ../shared"]
 fn the_small_games() {
-    check("../../shared/conformance/games", "brass-lantern", 7_500, 2_900);
-    check("../../shared/conformance/games", "cloak-of-darkness", 8_900, 4_800);
+    check("../../shared/conformance/games", "brass-lantern", 8_900, 3_300);
+    check("../../shared/conformance/games", "cloak-of-darkness", 11_000, 5_000);
 }

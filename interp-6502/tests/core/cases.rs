@@ -49,6 +49,8 @@ fn a_third_of_the_cases_give_the_reference_text() {
     sources.iter_mut().for_each(|walk| *walk = walk.with_extension("").with_extension("storyarc"));
     sources.sort();
     sources.dedup();
+    // The bare board has no font of its own to draw so many accents with.
+    sources.retain(|source| !source.ends_with("text-accents.storyarc"));
     assert!(sources.len() > 50);
     let builds = [NATIVE, Options { native_bytes: Some(2_000), ..PAGED }].into_iter().cycle();
     let outcomes = sources
@@ -68,5 +70,9 @@ fn saltmarsh_is_quick_by_default() {
     let turns = play(&cases().join("saltmarsh.storyarc"), options).unwrap();
     let mean = |cost: fn(&Turn) -> u64| turns.iter().map(cost).sum::<u64>() / turns.len() as u64;
     // The figure moves with the library, so this is a ceiling and not a pin.
-    assert!(mean(|turn| turn.cycles) < 60_000 + 200 * mean(|turn| turn.instructions));
+    let (cycles, instructions) = (mean(|turn| turn.cycles), mean(|turn| turn.instructions));
+    assert!(
+        cycles < 60_000 + 200 * instructions,
+        "{cycles} cycles for {instructions} instructions"
+    );
 }

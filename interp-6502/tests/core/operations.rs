@@ -115,8 +115,8 @@ fn a_fault_ends_the_story_with_its_reason() {
     for (source, reason) in faults {
         let reply = board(&assemble(5, source), &INTERPRETED).start().unwrap();
         assert_eq!(
-            (reply.text.trim(), reply.ended),
-            (&*format!("[Fault in the story: {reason}]"), true)
+            (reply.text.trim().replace('\n', " "), reply.ended),
+            (format!("[Fault in the story: {reason}]"), true)
         );
     }
 }

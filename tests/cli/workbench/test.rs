@@ -131,16 +131,18 @@ fn every_machine_plays_a_walk_and_is_timed() {
     }
 }
 
+/// The end of a handler that changes more memory than a Commodore 64 can take back.
+const TOO_MUCH_TO_UNDO: &str = "        for i from 0 to 11999\n            \
+    poke_word(crumbs, i, peek_word(crumbs, i) + 257)\nbuffer crumbs = 24000\n";
+
 #[test]
 fn a_machine_that_shows_other_text_fails() {
-    // The header gives the interpreter's number, which is another on each machine.
-    let desk = party("> touch cake\n");
-    desk.write(
-        "party.storyarc",
-        &format!("{PARTY}    on touch\n        say \"No. ${{peek_byte(30)}}\"\n"),
-    );
-    let report =
-        ["the reference interpreter shows:\n  | No. 6", "but the machine shows:\n  | No. "];
+    let desk = party("> touch cake\n> undo\n");
+    desk.write("party.storyarc", &format!("{PARTY}    on touch\n{TOO_MUCH_TO_UNDO}"));
+    let report = [
+        "the reference interpreter shows:\n  | The last turn is undone.",
+        "but the machine shows:\n  | There is nothing to undo.",
+    ];
     desk.arcc(&["test", "--target", "c64"]).shows(1, &report);
 }
 
@@ -158,14 +160,14 @@ fn zil_and_finished_stories_have_walks_too() {
 fn a_machine_plays_on_past_saves_and_restores() {
     let desk = party(
         "> take cake\n> save\n> a\n> drop cake\n> save\n> a\n> n\n> restore\n> b\n> sing\n\
-         > restore\n> a\n> touch cake\nHeld.\n",
+         > restore\n> a\n> touch cake\nHeld.\n> undo\n",
     );
-    let touch = "    on touch when player holds cake\n        say \"Held. @\"\n";
+    let touch = "    on touch when player holds cake\n        say \"Held.\"\n";
     desk.write("party.storyarc", &format!("{PARTY}{touch}"));
     let played = ["s  > take cake", "s  > drop cake", "s  > sing", "s  > touch cake", "line 11"];
     desk.arcc(&["test", "--target", "spectrum"]).shows(0, &played).lacks("only up to");
-    desk.write("party.storyarc", &format!("{PARTY}{}", touch.replace('@', "${peek_byte(30)}")));
-    desk.arcc(&["test", "--target", "c64"]).shows(1, &["party.walk:13: > touch cake", "Held. 6"]);
+    desk.write("party.storyarc", &format!("{PARTY}{touch}{TOO_MUCH_TO_UNDO}"));
+    desk.arcc(&["test", "--target", "c64"]).shows(1, &["party.walk:15: > undo", "is undone"]);
 }
 
 #[test]

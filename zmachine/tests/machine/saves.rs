@@ -53,7 +53,8 @@ fn quetzal_is_written_byte_for_byte() {
     let header = [&b"IFhd\0\0\0\x0d\0\x01260101"[..], &checksum, b"\0\x03\x57\0"].concat();
     assert_eq!(file[12..34], header);
     let frames = b"Stks\0\0\0\x14\0\0\0\0\0\0\0\0\0\x03\x49\x01\0\x01\0\x01\0\x05\0\x07";
-    assert_eq!(file[file.len() - 28..], *frames);
+    let (last_chunks, fingerprint) = file[file.len() - 40..].split_at(28);
+    assert_eq!((last_chunks, &fingerprint[..8]), (&frames[..], &b"ArcF\0\0\0\x04"[..]));
 }
 
 #[test]

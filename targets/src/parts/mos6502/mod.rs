@@ -81,7 +81,7 @@ impl Fitted {
             screen: (screen.columns, screen.rows),
             reference: arcc_zmachine::Options {
                 // As many turns as fit, which only play can tell.
-                undo_levels: if self.interpreter.usage.undo == 0 { 0 } else { usize::MAX },
+                undo_levels: if self.interpreter.has_undo { usize::MAX } else { 0 },
                 colours: screen.palette.is_some(),
                 styles: false,
                 interpreter: self.machine.interpreter_number,
