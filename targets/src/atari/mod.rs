@@ -62,7 +62,7 @@ pub const MACHINE: Machine = Machine {
         },
     ],
     pictures: Some(Target::A8),
-    limits: "Stories of versions 3, 4, 5 and 8. About 33 KB fit in RAM; more is read during play.",
+    limits: "Stories of every version but 6. About 33 KB fit in RAM; more is read during play.",
     emulator: Emulator { program: "atari800", install: "Atari800 (`apt install atari800`)" },
 };
 

@@ -79,7 +79,7 @@ pub const MACHINE: Machine = Machine {
         },
     ],
     pictures: Some(Target::C64),
-    limits: "Stories of versions 3, 4, 5 and 8. About 40 KB fit in RAM; more is read during play.",
+    limits: "Stories of every version but 6. About 40 KB fit in RAM; more is read during play.",
     emulator: Emulator {
         program: "x64sc",
         install: "VICE with its ROMs (`apt install vice`, `brew install vice`)",
