@@ -11,7 +11,8 @@ pub(super) const ROWS: u8 = 24;
 /// Where the loader puts the code and the packed picture.
 pub(super) const PAGE: u8 = 0x2f;
 const LIST: u16 = 0x0900;
-const COLOURS: u16 = 0x0a00;
+/// Not at the start of a page: the interrupt indexes from just below, and has no cycle to spare.
+const COLOURS: u16 = 0x0a10;
 /// ANTIC cannot count across a 4K boundary, so a line must start on the one that the bitmap spans.
 const BITMAP: u16 = 0x2000 - 102 * LINE_BYTES;
 const LINE_BYTES: u16 = 40;
