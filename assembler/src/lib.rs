@@ -10,6 +10,10 @@
 //!   label starts a block. A block also leads to the next one, unless it ends with a jump, a
 //!   return or data, and then a blank line.
 
+#[cfg(unix)]
+mod az65_run;
+#[cfg(not(unix))]
+#[path = "no_az65.rs"]
 mod az65_run;
 mod conditions;
 mod prune;

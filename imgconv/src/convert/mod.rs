@@ -34,6 +34,7 @@ use palette::Palette;
 pub use style::Dither;
 use style::Style;
 
+use crate::gamut::Gamut;
 use crate::layout::{self, Cells, Dots};
 use crate::master::Master;
 use crate::slot::Slot;
@@ -98,9 +99,10 @@ fn copy(pixels: &Grid<[u8; 3]>, target: Target, tolerance: f32) -> Option<Dots> 
             // On some machines nothing is truly black, but a painter's black means their darkest.
             let is_far =
                 rgb != [0; 3] && Lab::of(gamut.rgb(number)).distance(Lab::of(rgb)) > tolerance;
-            // It must also be the ink that the colour gets in any other picture.
-            let is_other =
-                gamut.rgb(number) != rgb && hue::ink_for(target, rgb, |_| true) != number;
+            // Where inks are uneven, it must also be the one that it gets in any other picture.
+            let is_other = !matches!(gamut, Gamut::Guns(_))
+                && gamut.rgb(number) != rgb
+                && hue::ink_for(target, rgb, |_| true) != number;
             if is_far
                 || is_other
                 || numbers.len() == 256
