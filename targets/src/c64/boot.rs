@@ -34,22 +34,31 @@ pub struct Turbo {
 pub struct Boot<'a>(pub &'a Fitted);
 
 impl Boot<'_> {
-    /// Code for `origin` that shows `title` and loads `GAME.DATA`.
+    /// Code for `origin` that shows the cover or the title, and loads `GAME.DATA`.
     pub fn disk(
         &self,
         origin: u16,
         layout: &DiskLayout,
-        title: &str,
+        job: &Job,
     ) -> Result<Vec<u8>, AssemblyError> {
         let segments = self.0.interpreter.segments.iter();
         let pages: usize = segments.map(|segment| segment.bytes.len() / 256 + 1).sum();
-        let title = rom().screen_codes(&format!(" {title:.38} "));
+        let title = rom().screen_codes(&format!(" {:.38} ", job.title));
         let constants = [
             ("DOUBLE_SIDED", layout.double_sided.into()),
             ("TITLE_LENGTH", title.len()),
             ("BAR_LENGTH", BAR_LENGTH),
             ("BAR_STEP", (BAR_LENGTH * 256 - 1) / pages.max(1)),
         ];
+        let mut constants = [&constants[..], &cover::constants(job, cover::ON_DISK)].concat();
+        // The serial routines write the video bank too, and a message takes a cover's place at $0400.
+        let has_cover = constants.contains(&("COVER", 1));
+        constants.extend(
+            has_cover
+                .then_some([("VIDEO_BANK_BITS", 0), ("VIDEO_MATRIX", 0x0400)])
+                .into_iter()
+                .flatten(),
+        );
         let bar = Source::new("bar", "@defn BAR, VIDEO_MATRIX + 13 * 40 + (40 - BAR_LENGTH) / 2\n");
         let error = rom().screen_codes(&format!("{:^BAR_LENGTH$}", "The disk cannot be read."));
         let loader = [
@@ -59,6 +68,7 @@ impl Boot<'_> {
             asm!("parts/mos6502/asm/unpack.s"),
             asm!("parts/mos6502/asm/segments.s"),
             asm!("c64/asm/boot/disk.s"),
+            asm!("c64/asm/boot/cover.s"),
             Source::bytes("error_text", &error),
         ];
         let start = [bar, asm!("c64/asm/boot/disk_start.s"), Source::bytes("title", &title)];

@@ -6,7 +6,7 @@ use arcc_disk_images::prg::Program;
 use arcc_interp_6502::Machine;
 
 use super::boot::Boot;
-use super::layer;
+use super::{cover, layer};
 use crate::Error;
 use crate::parts::commodore::disks::{self, Host};
 use crate::parts::commodore::pages::DiskLayout;
@@ -16,8 +16,9 @@ use crate::pipeline::{Job, Packed};
 const HOST: Host = Host {
     layer: machine,
     loader: |job, fitted, layout| {
-        Ok(Program::with_basic_stub(&Boot(fitted).disk(Program::CODE_START, layout, &job.title)?))
+        Ok(Program::with_basic_stub(&Boot(fitted).disk(Program::CODE_START, layout, job)?))
     },
+    cover: |job| cover::segments(job, cover::ON_DISK),
     start: "LOAD\"*\",8 and RUN",
 };
 

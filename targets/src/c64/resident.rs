@@ -30,7 +30,7 @@ pub(super) fn program(job: &Job) -> Result<Packed, Error> {
 
 pub(super) fn tape(job: &Job) -> Result<Packed, Error> {
     let (fitted, packed) = fit(job, MOST_PACKED, "a tape's loader")?;
-    let picture = cover::packed(job, cover::ON_TAPE);
+    let picture = cover::packed(job);
     if picture.is_some() && packed.len() > MOST_PACKED_WITH_COVER {
         return Err(Error::Interpreter("the game loads over its cover".into()));
     }

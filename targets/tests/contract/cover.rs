@@ -31,7 +31,7 @@ fn the_whole_cover_shows_while_the_game_loads() {
     let (story, cover) = (Probe::default().story(), cover());
     let request = Request { cover: Some((&cover, Dither::None)), ..Request::new(&story, "Probe") };
     for (name, medium, rows) in
-        [("c64", "tap", 25), ("spectrum", "tap", 24), ("spectrum", "dsk", 24)]
+        [("c64", "d64", 25), ("c64", "tap", 25), ("spectrum", "tap", 24), ("spectrum", "dsk", 24)]
     {
         let machine = machine(name).unwrap();
         let mut release = machine.build(&request, machine.medium(medium).unwrap()).unwrap();

@@ -8,7 +8,7 @@
 //!              story pages    raw sectors, marked as in use
 //! ```
 
-use arcc_assembler::AssemblyError;
+use arcc_assembler::{AssemblyError, Segment};
 use arcc_disk_images::cbm::{BLOCK_SIZE, Block, Disk, DiskKind, FileKind, Name};
 use arcc_disk_images::prg::Program;
 use arcc_interp_6502::{Machine, Options};
@@ -28,6 +28,8 @@ pub struct Host {
     pub layer: fn(&Job, &DiskLayout) -> Machine,
     /// The disk's first file, which loads `GAME.DATA`.
     pub loader: fn(&Job, &Fitted, &DiskLayout) -> Result<Program, AssemblyError>,
+    /// What the loader unpacks and shows before the interpreter.
+    pub cover: fn(&Job) -> Vec<Segment>,
     /// What the player types, as in "Start it with ...".
     pub start: &'static str,
 }
@@ -105,7 +107,7 @@ impl<'a> Content<'a> {
         let pages = pages::pages_on_disk(&fitted.interpreter);
         let checksum = checksum(job, &pages);
         pages::bind_to_disk(&mut fitted.interpreter, &stamp(checksum));
-        let packed = fitted.packed_image();
+        let packed = fitted.packed_after(&(host.cover)(job));
         Ok(Self { host, job, kind, layout, fitted, checksum, pages, packed })
     }
 

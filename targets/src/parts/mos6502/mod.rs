@@ -59,7 +59,12 @@ impl Fitted {
 
     /// What `segments.s` unpacks.
     pub fn packed_image(&self) -> Vec<u8> {
-        let segments = self.interpreter.segments.iter();
+        self.packed_after(&[])
+    }
+
+    /// The same, with other segments in front.
+    pub fn packed_after(&self, first: &[arcc_assembler::Segment]) -> Vec<u8> {
+        let segments = first.iter().chain(&self.interpreter.segments);
         pack_segments(segments.map(|segment| (segment.address, &segment.bytes[..])))
     }
 

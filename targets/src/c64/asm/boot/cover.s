@@ -2,6 +2,10 @@
 
 ; In: all RAM switched in, with the cover unpacked. Changes A and X.
 cover_show:
+    lda #>COVER_COLOURS
+    sta .colours+2
+    ldx #$d8
+    stx .colours+7
     ldx #0
 .colours:
     lda COVER_COLOURS,x

@@ -24,6 +24,9 @@ load:
     jmp ENTRY
 
 load_failed:
+@if COVER
+    jsr cover_give_way
+@endif
     ldx #BAR_LENGTH
 .letter:
     lda error_text-1,x
@@ -35,6 +38,23 @@ load_halt:
 
 ; Called for each page unpacked. Keeps Y.
 load_progress:
+@if COVER
+    ; The cover is whole when its colours reach its matrix. The image gets there later, if at all.
+    lda unpack_to+1
+    cmp #>COVER_MATRIX
+    bcc .done
+    bne .hide
+    lda load_done
+    bne .hide
+    inc load_done
+    jmp cover_show
+.hide:
+    inc PORT
+    lda #$0b
+    sta $d011
+    dec PORT
+.done:
+@else
     clc
     lda load_done
     adc #<BAR_STEP
@@ -45,6 +65,7 @@ load_progress:
     tax
     lda #$a0
     sta BAR,x
+@endif
     rts
 
 ; The Restore key leads here.

@@ -5,6 +5,10 @@
 
 start:
     sei
+@if COVER
+    lda #$0b
+    sta $d011
+@endif
     ldx #0
 @if OWN_FONT
     ; This video bank cannot see the character ROM.
