@@ -225,7 +225,7 @@ impl Dos {
 
     fn read_block(&mut self, numbers: &[u8]) -> Result<(), u8> {
         let text = String::from_utf8_lossy(numbers);
-        let numbers: Vec<u8> = text.split([' ', ',']).filter_map(|n| n.parse().ok()).collect();
+        let numbers: Vec<_> = text.split([' ', ',']).filter_map(|n| n.parse::<u8>().ok()).collect();
         let [channel, 0, track, sector] = numbers[..] else { return Err(SYNTAX_ERROR) };
         let Some(Channel::Buffer(data, at)) = self.channels.get_mut(usize::from(channel)) else {
             return Err(NO_CHANNEL);
