@@ -72,7 +72,7 @@ fn table_forms() {
 #[test]
 fn writable_tables_lie_in_the_order_of_their_definitions() {
     let definitions =
-        "<GLOBAL A <ITABLE NONE 3>> <GLOBAL UNUSED <ITABLE BYTE 4>> <GLOBAL B <TABLE 0>>";
+        "<GLOBAL A <ITABLE NONE 3>> <GLOBAL UNUSED <ITABLE BYTE 4 0>> <GLOBAL B <TABLE 0>>";
     assert_eq!(
         values(definitions, "<- ,B ,A> <BIND () <PUT <REST ,A 11> 0 77> <GET ,B 0>>"),
         "11 77"

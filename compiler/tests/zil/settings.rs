@@ -33,6 +33,11 @@ fn a_noun_can_do_without_a_value() {
 }
 
 #[test]
+fn after_version_3_a_noun_has_no_value() {
+    assert_eq!(bytes("<VERSION 4> <VOC \"a\" NOUN>", ",W?A", 6..8), "128 0");
+}
+
+#[test]
 fn search_bits_of_the_programs_own() {
     let source = format!(
         r#"<SETG NEW-SFLAGS ["HELD" 8 "NEAR" (+ 64)]> <CONSTANT SEARCH-MANY 4> <CONSTANT SEARCH-ALL 24>

@@ -65,3 +65,22 @@ fn an_object_that_ends_a_search_of_all_objects_is_the_last() {
         <ROUTINE GO ("AUX" (X 1)) <REPEAT () <TELL N .X> <COND (<IGRTR? X ,HALL> <RETURN>)>>>"#;
     assert_eq!(run(source), "123");
 }
+
+#[test]
+fn an_empty_table_of_bytes_has_room_for_as_many_words() {
+    let tables = "<CONSTANT A <ITABLE BYTE 10>> <CONSTANT B <TABLE 0>>";
+    assert_eq!(values(tables, "<GETB ,A 0> <- ,B ,A>"), "10 20");
+}
+
+#[test]
+fn a_pattern_gives_the_sizes_in_a_table() {
+    let tables =
+        "<CONSTANT A <TABLE (PATTERN (WORD [REST BYTE WORD])) 1 2 3 4>> <CONSTANT B <TABLE 0>>";
+    assert_eq!(values(tables, "<GETB ,A 2> <GETB ,A 5> <- ,B ,A>"), "2 4 6");
+}
+
+#[test]
+fn a_property_pattern_takes_a_constant_for_a_number() {
+    let source = "<PROPDEF KEY <> (KEY X:FIX = <BYTE .X>)> <CONSTANT BACK 8> <OBJECT A (KEY BACK)>";
+    assert_eq!(values(source, "<GETB <GETPT ,A ,P?KEY> 0>"), "8");
+}

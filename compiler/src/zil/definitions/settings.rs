@@ -256,7 +256,6 @@ pub fn finish(mdl: &mut Mdl) -> Eval<()> {
     };
     settings.compact_syntaxes = is_set(mdl, "COMPACT-SYNTAXES?");
     settings.compact_vocabulary = is_set(mdl, "COMPACT-VOCABULARY?");
-    settings.valueless_nouns = is_set(mdl, "NEW-VOC?");
     let own_search_bits = mdl.global_named("NEW-SFLAGS").filter(|value| value.is_true());
     settings.search_bits = own_search_bits.map(|pairs| search_bits(mdl, pairs)).transpose()?;
     for (_, (bit, globals)) in ZIP_OPTIONS {
@@ -275,6 +274,8 @@ pub fn finish(mdl: &mut Mdl) -> Eval<()> {
     if settings.early_mark.is_some() && mdl.guesses_dialect {
         settings.dialect = Dialect::Early;
     }
+    settings.valueless_nouns =
+        is_set(mdl, "NEW-VOC?") || (settings.version() > 3 && !settings.is_zilf());
     let stated = mdl.global_named("DO-FUNNY-RETURN?").or(mdl.global_named("DO-FUNNY-RETURNS?"));
     let usual = settings.is_zilf().then_some(settings.version() >= 5);
     settings.returns_from_routine = stated.map(Value::is_true).or(usual);

@@ -48,6 +48,10 @@ struct Format {
     counted: bool,
     /// That number is a byte, whatever the elements are.
     byte_count: bool,
+    /// The bytes to fill up with zeros.
+    least_size: usize,
+    /// Whether each element is a byte, as far as `PATTERN` says, and then over and over.
+    pattern: [Vec<bool>; 2],
     /// Strings stand for their characters.
     spelled: bool,
     /// A parse buffer: a two-byte header, then a word and two bytes for each word typed.
@@ -75,13 +79,34 @@ impl Format {
         else {
             return Ok(values);
         };
-        for flag in mdl.heap.items(flags)? {
-            if !mdl.heap.atom_name(flag).is_some_and(|name| self.set(name)) {
-                let wanted = "a table flag: `PURE`, `BYTE`, `WORD`, `LENGTH`, `STRING` or `LEXV`";
+        let mut flags = mdl.heap.items(flags)?.into_iter();
+        while let Some(flag) = flags.next() {
+            if mdl.heap.atom_name(flag) == Some("PATTERN") {
+                self.read_pattern(mdl, flags.next().unwrap_or(flag))?;
+            } else if !mdl.heap.atom_name(flag).is_some_and(|name| self.set(name)) {
+                let wanted =
+                    "a table flag: `PURE`, `BYTE`, `WORD`, `LENGTH`, `STRING`, `LEXV` or `PATTERN`";
                 return mdl.heap.mismatch(flag, wanted);
             }
         }
         Ok(rest)
+    }
+
+    /// `(BYTE WORD [REST WORD BYTE])`
+    fn read_pattern(&mut self, mdl: &mut Mdl, pattern: Value) -> Eval<()> {
+        let mut once = mdl.heap.expect_list(pattern, "a list of sizes")?;
+        let repeated = match once.pop_if(|last| last.kind == Atom::VECTOR) {
+            Some(rest) => mdl.heap.items(rest)?.into_iter().skip(1).collect(),
+            None => Vec::new(),
+        };
+        let is_byte = |size: Value| match size.as_atom() {
+            Some(kind @ (Atom::BYTE | Atom::WORD)) => Ok(kind == Atom::BYTE),
+            _ => mdl.heap.mismatch(size, "`BYTE` or `WORD`"),
+        };
+        let [once, repeated] =
+            [once, repeated].map(|sizes| sizes.into_iter().map(is_byte).collect::<Eval<_>>());
+        self.pattern = [once?, repeated?];
+        Ok(())
     }
 }
 
@@ -113,6 +138,10 @@ fn repeated(mdl: &mut Mdl, args: &[Value], at: Span) -> Eval {
     let pattern = format.read(mdl, rest)?;
     // To ZILF, `BYTE` there is only the size of the count.
     format.bytes |= format.byte_count && !mdl.definitions.settings.is_zilf();
+    // Infocom's compiler gave such a buffer a word for each byte, and its games overrun the bytes.
+    if format.byte_count && pattern.is_empty() {
+        format.least_size = 2 * count;
+    }
     let pattern = match pattern {
         [] => &zeros[..if format.lexical { 3 } else { 1 }],
         pattern => pattern,
@@ -137,6 +166,7 @@ fn check_size(bytes: usize, at: Span) -> Eval<()> {
 
 fn build(mdl: &mut Mdl, values: &[Value], format: &Format, at: Span) -> Eval {
     let mut elements = Vec::new();
+    let mut sizes = format.pattern[0].iter().chain(format.pattern[1].iter().cycle()).copied();
     for (index, &value) in values.iter().enumerate() {
         if format.spelled && value.kind == Atom::STRING {
             let spelled = settings::text_style(mdl)?.printed(&mdl.heap.text(value)?);
@@ -144,7 +174,7 @@ fn build(mdl: &mut Mdl, values: &[Value], format: &Format, at: Span) -> Eval {
             elements.extend(spelled.chars().map(byte));
             continue;
         }
-        let usual = format.bytes || (format.lexical && index % 3 != 0);
+        let usual = sizes.next().unwrap_or(format.bytes || (format.lexical && index % 3 != 0));
         let is_byte = value.kind == Atom::BYTE || (usual && value.kind != Atom::WORD);
         elements.push(Element { value, is_byte });
     }
@@ -154,7 +184,9 @@ fn build(mdl: &mut Mdl, values: &[Value], format: &Format, at: Span) -> Eval {
     } else if format.counted {
         elements.insert(0, number(elements.len(), format.bytes || format.byte_count));
     }
-    check_size(elements.iter().map(Element::size).sum(), at)?;
+    let size = elements.iter().map(Element::size).sum();
+    check_size(format.least_size.max(size), at)?;
+    elements.extend((size..format.least_size).map(|_| number(0, true)));
     mdl.heap.spend(elements.len(), at)?;
     let table = mdl.definitions.tables.push(TableDefinition { elements, pure: format.pure });
     Ok(Value::new(Atom::TABLE, Data::Table(table, 0), at))

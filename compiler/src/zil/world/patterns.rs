@@ -103,7 +103,8 @@ impl<'a> Pattern<'a> {
 
 fn has_type(value: &Node, kind: &str) -> bool {
     match kind {
-        "FIX" => matches!(value.kind, Kind::Number(_)),
+        // A name may be a constant.
+        "FIX" => matches!(value.kind, Kind::Number(_) | Kind::Character(_) | Kind::Name(_)),
         "STRING" => matches!(value.kind, Kind::Text(_)),
         "ATOM" | "ROOM" | "OBJECT" | "FCN" | "GLOBAL" | "NOUN" | "ADJ" | "ADJECTIVE" => {
             value.name().is_some()
