@@ -215,7 +215,7 @@ fn finish(plan: &Plan, measure: &Measure, profile: &Profile) -> Result<Interpret
         [&layout.free_pages, &pages.undo, &pages.frames].map(|pages| pages.len() as u32 * PAGE);
     Ok(Interpreter {
         segments,
-        entry: symbol("machine_start"),
+        entry: assembly.symbols["machine_start"] as u16,
         scratch: symbol("frames")..symbol("frames") + frame_bytes as u16,
         stored_pages: stored.filter(|_| plan.paged).map(|page| page as u16).collect(),
         has_undo: plan.undo,

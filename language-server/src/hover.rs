@@ -49,19 +49,20 @@ fn escaped(text: &str) -> String {
     text.chars().flat_map(escape).collect()
 }
 
-/// The first row of a table that has the name in its first column, under the table's headings.
+/// The first row of a table that has the name in its first column of names, under the table's headings.
 fn manual_line(manual: &[&str], definition: &Definition) -> Option<String> {
+    let is_action = definition.sort == Sort::Action;
     let names = |row: &&str| {
-        let first = row.split('|').nth(1).unwrap_or("");
-        let mut quoted = first.split('`').skip(1).step_by(2);
+        let cell = row.split('|').skip(1 + usize::from(is_action)).take(1);
+        let mut quoted = cell.flat_map(|cell| cell.split('`').skip(1).step_by(2));
         quoted.any(|code| code.split(['(', ' ']).next() == Some(&definition.name))
     };
     let paragraphs = manual.iter().flat_map(|page| page.split("\n\n"));
     paragraphs.filter(|paragraph| paragraph.starts_with('|')).find_map(|table| {
         let rows: Vec<_> = table.lines().collect();
         let (head, body) = rows.split_at_checked(2)?;
-        // An action may have the name of a property or a block.
-        let fits = head[0].starts_with("| Action") == (definition.sort == Sort::Action);
+        // Actions are in the tables of verbs, after the words. One may share a block's name.
+        let fits = head[0].starts_with("| Words") == is_action;
         Some(format!("{}\n{}", head.join("\n"), body.iter().copied().find(names).filter(|_| fits)?))
     })
 }

@@ -1,6 +1,7 @@
 //! What an editor asks of a story: its diagnostics, its definitions and every use of each.
 
 mod project;
+mod zil;
 
 use std::path::Path;
 
@@ -17,7 +18,8 @@ ids!(DefinitionId);
 #[derive(Debug, Default)]
 pub struct Analysis {
     pub sources: Sources,
-    /// Those of the front end and of `arcc check`, in source order. Nothing is assembled, so a
+    /// Those of the front end and, for Arcturus, of `arcc check`, in source order.
+    /// Nothing is assembled, so a
     /// story that is too large is not among them.
     pub diagnostics: Vec<Diagnostic>,
     pub index: Index,
@@ -120,17 +122,15 @@ pub fn analyse(
     files: &(dyn Files + Sync),
     options: &Options,
 ) -> Analysis {
-    if compile::is_zil(path) {
-        let built = compile::compile(path, bytes, files, options);
-        return Analysis {
-            sources: built.sources,
-            diagnostics: built.diagnostics,
-            ..Analysis::default()
-        };
-    }
     let mut analysis = Analysis::default();
     let Analysis { sources, diagnostics, index } = &mut analysis;
     let outcome = compile::on_deep_stack(|| {
+        if compile::is_zil(path) {
+            let found = crate::zil::analyse(path, bytes, files, options);
+            *index = zil::index(&found);
+            (*sources, *diagnostics) = (found.sources, found.diagnostics);
+            return Ok(());
+        }
         let (loader, story, header) =
             compile::open(path, bytes, files, options, sources, diagnostics)?;
         let (found, advice) = arcturus::analyse(loader, story, header).unwrap_or_default();

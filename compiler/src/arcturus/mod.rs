@@ -70,7 +70,8 @@ fn run<T>(
     resolve::resolve(&mut world);
     header.release = world.game.release.unwrap_or(1);
     header.serial = world.game.serial.unwrap_or(header.serial);
-    header.ifid = world.game.uuid.map(str::to_owned);
+    // The Treaty of Babel allows only capitals there.
+    header.ifid = world.game.uuid.map(str::to_ascii_uppercase);
     let mut lowered = lower::lower(&world, &header);
     world.meanings.extend(lowered.by_type.drain());
 

@@ -92,7 +92,7 @@ fn the_header_is_right_and_the_bytes_repeat() {
         word(0x1c),
         story[0x40..].iter().map(|&byte| usize::from(byte)).sum::<usize>() % 0x10000
     );
-    let ifid = b"UUID://0b7e41c2-55aa-4d10-8c3e-9f2a6d7b1e04//";
+    let ifid = b"UUID://0B7E41C2-55AA-4D10-8C3E-9F2A6D7B1E04//";
     assert!(story.windows(ifid.len()).any(|window| window == ifid));
     let saltmarsh = read("tests/cases/saltmarsh.storyarc");
     let [first, second] = [(); 2].map(|()| story_bytes(compile_with(&saltmarsh, &[], &options)));

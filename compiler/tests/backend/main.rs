@@ -3,6 +3,7 @@
 mod ceilings;
 mod differential;
 mod evaluate;
+mod figures;
 mod games;
 mod generate;
 mod layout;

@@ -274,7 +274,8 @@ impl Translator<'_> {
         let value = |operand: &Operand| match *operand {
             Operand::Variable(0) => self.pop(),
             Operand::Variable(number) => self.variable(number),
-            constant => Word::constant(constant.constant().unwrap_or(0)),
+            Operand::Large(value) => Word::constant(value),
+            Operand::Small(value) => Word::constant(value.into()),
         };
         instruction.operands.iter().map(value).collect()
     }

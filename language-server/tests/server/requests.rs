@@ -242,3 +242,19 @@ fn a_request_that_makes_no_sense_gets_an_error() {
     assert_eq!(editor.ask("hover", "absent.storyarc", (0, 0), ""), Ok(Value::Null));
     assert_eq!(editor.ask("hover", PART, (900, 900), ""), Ok(Value::Null));
 }
+
+#[test]
+fn zil_has_diagnostics_definitions_and_an_outline() {
+    let main =
+        "<INSERT-FILE \"bell\">\n<GLOBAL RINGS 0>\n<ROUTINE GO () <TELL \"ring\"> <ring> <QUIT>>\n";
+    let part = "<ROUTINE RING () <SETG RINGS <+ ,RINGS 1>>>\n";
+    let mut editor = Editor::with(&[("game.zil", main), ("bell.zil", part)]);
+    editor.open("bell.zil");
+    assert_eq!(messages(&mut editor, "bell.zil"), [""; 0]);
+    assert_eq!(ask(&mut editor, "definition", "game.zil", "<ri")["uri"], uri("bell.zil"));
+    assert_eq!(ask(&mut editor, "definition", "game.zil", "\"ri"), Value::Null);
+    assert_eq!(ask(&mut editor, "definition", "bell.zil", ",RI")["range"]["start"]["line"], 1);
+    assert_eq!(ask(&mut editor, "documentSymbol", "bell.zil", "")[0]["name"], "RING");
+    editor.write("bell.zil", &part.replace(",RINGS", ",RIGNS"));
+    assert!(messages(&mut editor, "bell.zil")[0].contains("RIGNS"));
+}

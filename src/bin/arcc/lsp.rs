@@ -7,10 +7,14 @@ use arcc::compile::{Disk, SourceOptions};
 use arcc::failure::Failure;
 use arcc_language_server::{Connection, Host, serve};
 
-const MANUAL: [&str; 4] = [
+const MANUAL: [&str; 8] = [
     include_str!("../../../docs/cosmos-blocks.md"),
     include_str!("../../../docs/cosmos.md"),
     include_str!("../../../docs/language.md"),
+    include_str!("../../../docs/verbs.md"),
+    include_str!("../../../docs/parser.md"),
+    include_str!("../../../docs/text.md"),
+    include_str!("../../../docs/tables.md"),
     include_str!("../../../docs/granules.md"),
 ];
 

@@ -339,3 +339,40 @@ fn a_death_is_no_win_whatever_it_says() {
     let best = "Best ending found: 0 of 5 points in 1 command, at a.storyarc:7";
     explore(&Desk::with(&[("a.storyarc", source)]), "1000").shows(0, &[best]);
 }
+
+#[test]
+fn every_recipe_that_has_an_ending_is_won_with_no_walk() {
+    let (cookbook, desk) =
+        (std::fs::read_to_string(ours("docs/cookbook.md")).unwrap(), Desk::with(&[]));
+    let mut won = 0;
+    for (mark, source) in
+        cookbook.split("```").skip(1).step_by(2).filter_map(|it| it.split_once('\n'))
+    {
+        if let Some(name) = mark.strip_prefix("arcturus ") {
+            desk.write(name, source);
+        } else if mark == "arcturus" && (source.contains("finish") || source.contains(".storyarc"))
+        {
+            desk.write("recipe.storyarc", source);
+            let run = desk.arcc(&["check", "recipe.storyarc", "--explore", "--turns", "2500"]);
+            let best =
+                run.text.split_once("Best ending found: ").unwrap_or_else(|| panic!("{source}")).1;
+            let words: Vec<_> = best.split(' ').collect();
+            assert!(words[1] != "of" || words[0] == words[2], "{}", run.text);
+            run.shows(0, &[]).lacks("Possible dead end");
+            won += 1;
+        }
+    }
+    assert!(won >= 11, "only {won} recipes were found");
+}
+
+#[test]
+fn the_last_castle_is_won_with_no_walk() {
+    let desk = Desk::with(&[]);
+    for entry in std::fs::read_dir(ours("examples/last-castle")).unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().is_some_and(|extension| extension == "storyarc") {
+            std::fs::copy(&path, desk.0.path().join(path.file_name().unwrap())).unwrap();
+        }
+    }
+    explore(&desk, "40000").shows(0, &["Best ending found: "]).lacks("never earned");
+}

@@ -52,6 +52,8 @@ pub struct Plan {
     pub known: Known,
     /// How many climbs came before.
     pub number: u64,
+    /// The climb ends as soon as it reaches one of these.
+    pub enough: Vec<Goal>,
 }
 
 pub struct Harvest {
@@ -89,7 +91,13 @@ impl Archive {
     pub fn plan(&mut self) -> Plan {
         let mut random = Rng::with_seed(self.climbs);
         if let Some(start) = self.walks.pop_front() {
-            return Plan { start, random, known: self.known.clone(), number: 0 };
+            return Plan {
+                start,
+                random,
+                known: self.known.clone(),
+                number: 0,
+                enough: Vec::new(),
+            };
         }
         let best = self.records.0.values().filter(|record| !record.is_fault());
         let start = match (random.u8(..10), best.max_by_key(|record| record.score)) {
@@ -105,7 +113,13 @@ impl Archive {
             _ => Vec::new(),
         };
         self.climbs += 1;
-        Plan { start, random, known: self.known.clone(), number: self.climbs - 1 }
+        Plan {
+            start,
+            random,
+            known: self.known.clone(),
+            number: self.climbs - 1,
+            enough: Vec::new(),
+        }
     }
 
     /// Gives the records that might, once shortened, be the best of their goal.

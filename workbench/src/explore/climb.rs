@@ -85,12 +85,13 @@ pub struct Climb<'a> {
     guesses: usize,
     /// The turns that each later phase of a stride may take.
     patience: u64,
+    enough: Vec<Goal>,
     stopped: bool,
 }
 
 impl<'a> Climb<'a> {
     pub fn run(board: &'a Board<'a>, budget: &'a Budget, share: f64, plan: Plan) -> Harvest {
-        let Plan { start, mut random, known, number } = plan;
+        let Plan { start, mut random, known, number, enough } = plan;
         // The first climbs are quick and plain, to have a result early.
         let mut vary = |choices: usize| random.usize(..choices.min(1 + number as usize / 2));
         let mut climb = Self {
@@ -106,6 +107,7 @@ impl<'a> Climb<'a> {
             patience: 2000 << vary(5),
             salt: random.u64(..),
             random,
+            enough,
             stopped: false,
         };
         climb.play(&start);
@@ -171,6 +173,7 @@ impl<'a> Climb<'a> {
             }
             // Other commands would most likely run on as long.
             self.stopped |= goal == Goal::Endless;
+            self.stopped |= self.enough.contains(&goal);
             return None;
         }
         turn.sites.retain(|&site| board.is_effect[site]);

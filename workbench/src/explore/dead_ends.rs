@@ -13,7 +13,7 @@ use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::archive::{Plan, Record};
-use super::board::{Board, Role, Sign, Stage};
+use super::board::{Board, Goal, Role, Sign, Stage};
 use super::climb::Climb;
 use super::commands::Scene;
 use super::known::Known;
@@ -60,6 +60,8 @@ struct Search<'a> {
     board: &'a Board<'a>,
     budget: &'a Budget,
     win: &'a Record,
+    /// The known endings that count as winning.
+    goals: Vec<Goal>,
     /// Before each command of the trail.
     states: Vec<State>,
 }
@@ -69,8 +71,15 @@ struct OutOfBudget;
 
 type Searched<T> = Result<T, OutOfBudget>;
 
-pub fn along(board: &Board, budget: &Budget, win: &Record) -> DeadEnds {
-    let mut search = Search { board, budget, win, states: Vec::new() };
+pub fn along(
+    board: &Board,
+    budget: &Budget,
+    win: &Record,
+    endings: &[(Verdict, Record)],
+) -> DeadEnds {
+    let mut search = Search { board, budget, win, goals: Vec::new(), states: Vec::new() };
+    search.goals =
+        endings.iter().filter(|(_, it)| search.wins(it)).map(|(_, it)| it.goal).collect();
     let (mut session, opening) = board.replay(&[]);
     let mut end = opening.end;
     for command in &win.trail {
@@ -82,16 +91,14 @@ pub fn along(board: &Board, budget: &Budget, win: &Record) -> DeadEnds {
     let mut lapses = Vec::new();
     let is_whole = search.gather(&mut lapses).is_ok();
     lapses.sort_by_key(|lapse| lapse.order);
-    let (next, outcomes) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
-    on_threads(budget.limits.threads, || {
-        while let Some(lapse) = lapses.get(next.fetch_add(1, Relaxed))
-            && let Ok(is_fatal) = search.is_fatal(lapse)
-        {
-            lock(&outcomes).push((lapse, is_fatal));
-        }
-    });
-    let mut outcomes = lock(&outcomes);
-    let tried = outcomes.len();
+    // The cheap means are tried on all first, so that one hard case cannot take the whole budget.
+    let all: Vec<_> = lapses.iter().collect();
+    let quick = search.judge(&all, |lapse| search.rejoins_after(lapse.at, &lapse.command));
+    let mut hard: Vec<_> =
+        quick.iter().filter(|(_, rejoins)| !rejoins).map(|(lapse, _)| *lapse).collect();
+    hard.sort_by_key(|lapse| (lapse.order, lapse.at));
+    let mut outcomes = search.judge(&hard, |lapse| search.is_fatal(lapse));
+    let tried = quick.len() - hard.len() + outcomes.len();
     outcomes.sort_by_key(|(lapse, _)| (lapse.at, &lapse.command));
     let mut seen = FxHashSet::default();
     outcomes.retain(|(lapse, is_fatal)| *is_fatal && seen.insert(&lapse.command));
@@ -107,6 +114,23 @@ pub fn along(board: &Board, budget: &Budget, win: &Record) -> DeadEnds {
 }
 
 impl Search<'_> {
+    /// Gives the answer for each lapse that the budget reaches.
+    fn judge<'l>(
+        &self,
+        lapses: &[&'l Lapse],
+        test: impl Fn(&Lapse) -> Searched<bool> + Sync,
+    ) -> Vec<(&'l Lapse, bool)> {
+        let (next, answers) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+        on_threads(self.budget.limits.threads, || {
+            while let Some(&lapse) = lapses.get(next.fetch_add(1, Relaxed))
+                && let Ok(answer) = test(lapse)
+            {
+                lock(&answers).push((lapse, answer));
+            }
+        });
+        std::mem::take(&mut lock(&answers))
+    }
+
     fn step(&self, state: &State, command: &str) -> Searched<State> {
         self.budget.spend(1.0).then_some(()).ok_or(OutOfBudget)?;
         let mut session = state.session.clone();
@@ -216,18 +240,22 @@ impl Search<'_> {
         // If to wait there loses too, then the command is not to blame, or the search is too weak.
         let control =
             Scene::wait(self.board).filter(|_| self.states[lapse.at].stage == Stage::Command);
-        Ok(!self.recovers(lapse.at, &lapse.command)?
-            && control.map_or(Ok(true), |wait| self.recovers(lapse.at, &wait))?)
+        let recovers = |wait: String| {
+            Ok(self.rejoins_after(lapse.at, &wait)? || self.climbs_after(lapse.at, &wait)?)
+        };
+        Ok(!self.climbs_after(lapse.at, &lapse.command)? && control.map_or(Ok(true), recovers)?)
     }
 
-    fn recovers(&self, at: usize, command: &str) -> Searched<bool> {
-        if self.rejoins(at, self.step(&self.states[at], command)?)? {
-            return Ok(true);
-        }
+    fn rejoins_after(&self, at: usize, command: &str) -> Searched<bool> {
+        self.rejoins(at, self.step(&self.states[at], command)?)
+    }
+
+    fn climbs_after(&self, at: usize, command: &str) -> Searched<bool> {
         let start = [&self.win.trail[..at], &[command.to_owned()]].concat();
         for number in CLIMBS {
             let (random, known) = (Rng::with_seed(number), Known::new(self.board));
-            let plan = Plan { start: start.clone(), random, known, number };
+            let plan =
+                Plan { start: start.clone(), random, known, number, enough: self.goals.clone() };
             let records = Climb::run(self.board, self.budget, 1.0, plan).records;
             if records.0.values().any(|record| self.wins(record)) {
                 return Ok(true);
@@ -285,7 +313,7 @@ impl Search<'_> {
             }
             state = self.step(&state, command)?;
             if let Stage::Over(goal) = state.stage {
-                return Ok(goal == self.win.goal);
+                return Ok(self.goals.contains(&goal));
             }
         }
         Ok(false)

@@ -90,7 +90,7 @@ pub fn explore(subject: &Subject, walks: &[Vec<String>], limits: Limits) -> Opti
     let win = endings.first().filter(|(verdict, _)| *verdict != Verdict::Loss);
     let dead_ends = win.map(|(_, win)| {
         board.learn(&win.trail);
-        dead_ends::along(&board, &budget, win)
+        dead_ends::along(&board, &budget, win, &endings)
     });
     Some(Findings::of(&board, &archive, dead_ends, budget.turns(), budget.start.elapsed()))
 }

@@ -163,9 +163,16 @@ impl Findings {
                 }
             }
             let none = if found.is_empty() { ", and could win after each" } else { "" };
-            let _ = writeln!(text, "Tried {} that might spoil the best game{none}.", count(*tried));
+            if *tried > 0 {
+                let _ =
+                    writeln!(text, "Tried {} that might spoil the best game{none}.", count(*tried));
+            }
             if *untried > 0 {
-                let _ = writeln!(text, "A longer search would try at least {untried} more.");
+                let _ = writeln!(
+                    text,
+                    "A longer search would try at least {} more for dead ends.",
+                    count(*untried)
+                );
             }
         }
         for FoundFault { description, commands } in &self.faults {

@@ -90,12 +90,12 @@ impl Spectrum {
 
     pub fn with_disk(release: &Release) -> Result<Self, Fault> {
         let disk = Disk::read_dsk(release.first_image()).map_err(bad_image)?;
-        if !disk.is_bootable() {
+        let Some(boot) = disk.sector(0).filter(|_| disk.is_bootable()) else {
             return Err(Fault::Media("a +3 cannot start this disk".into()));
-        }
+        };
         let mut spectrum = Self { saves_to_disk: true, ..Self::new(release, Model::Plus3)? };
         spectrum.board.select_bank(3);
-        spectrum.board.load(BOOT_SECTOR, disk.sector(0).unwrap_or_default());
+        spectrum.board.load(BOOT_SECTOR, boot);
         spectrum.board.drive.disk = Some(disk);
         spectrum.board.drive.set_motor(true, 0);
         spectrum.board.pass(spectrum.cycles_per_second());
