@@ -130,22 +130,20 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 fn work(board: &Board, budget: &Budget, archive: &Mutex<Archive>) {
-    while budget.spend(CLIMBING_SHARE) {
+    let mut share = CLIMBING_SHARE;
+    while budget.spend(share) {
         let plan = lock(archive).plan();
-        let harvest = Climb::run(board, budget, CLIMBING_SHARE, plan);
+        let harvest = Climb::run(board, budget, share, plan);
         let promising = lock(archive).absorb(harvest, budget.turns());
         for record in promising {
             let record = shorten::shorten(board, budget, record);
             lock(archive).offer(record, budget.turns());
         }
         let archive = lock(archive);
-        let mut endings = archive.records.0.values();
-        let makes_way = !budget.allows(WINNING_SHARE)
-            && endings.any(|record| {
-                Verdict::of_record(board, record).is_some_and(|it| it != Verdict::Loss)
-            });
-        budget
-            .satisfied
-            .fetch_or(makes_way || archive.is_exhausted(board, budget.turns()), Relaxed);
+        let wins = |record| Verdict::of_record(board, record).is_some_and(|it| it != Verdict::Loss);
+        if share > WINNING_SHARE && archive.records.0.values().any(wins) {
+            share = WINNING_SHARE;
+        }
+        budget.satisfied.fetch_or(archive.is_exhausted(board, budget.turns()), Relaxed);
     }
 }
