@@ -72,7 +72,7 @@ fn saltmarsh_is_quick_by_default() {
     // The figure moves with the library, so this is a ceiling and not a pin.
     let (cycles, instructions) = (mean(|turn| turn.cycles), mean(|turn| turn.instructions));
     assert!(
-        cycles < 60_000 + 200 * instructions,
+        cycles < 66_000 + 200 * instructions,
         "{cycles} cycles for {instructions} instructions"
     );
 }

@@ -27,7 +27,7 @@ const CALLERS_SHOWN: usize = 12;
 #[derive(Parser)]
 #[command(name = "actaea", version, after_help = EXAMPLES)]
 struct Cli {
-    /// A story file of version 3, 4, 5, 7 or 8, or a .zblorb
+    /// A story file of any version but 6, or a .zblorb
     #[arg(value_hint = clap::ValueHint::FilePath)]
     story: Option<PathBuf>,
     #[command(flatten)]
