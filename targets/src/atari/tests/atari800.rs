@@ -112,6 +112,10 @@ fn win(source: &str, medium: &'static str) {
             (Rehearsal::of(built.power_on(setup)), example.walk.commands());
         differential::play(&example.story, &mut rehearsal, &lines, |_, _| ()).unwrap();
         let rig = assert_agrees(&built, setup, &mut rehearsal);
+        // The clock is one byte of tenths, which a game that reads the disk in play outlasts.
+        if rehearsal.cycles() - rehearsal.times[0] > 25 * rehearsal.cycles_per_second() {
+            continue;
+        }
         let clock = usize::from(built.release.symbols["clock"]);
         let [first, last] = ["first", "memory"].map(|name| rig.read(name)[clock]);
         let tenths = (rehearsal.cycles() - rehearsal.times[0]) * 10 / rehearsal.cycles_per_second();
