@@ -7,7 +7,9 @@ use arcc_test_support::programs::program;
 use super::*;
 
 fn play_cases(step: usize) {
-    for case in Example::cases(step) {
+    // No machine has a key for the mark that opens a Spanish question.
+    let can_be_typed = |case: &Example| !case.walk.commands().iter().any(|line| line.contains('¿'));
+    for case in Example::cases(step).filter(can_be_typed) {
         // A walk that saves gives a name, which a tape does not ask for.
         for target in usual_targets().filter(|target| !target.medium.saves.is_tape) {
             let release =
