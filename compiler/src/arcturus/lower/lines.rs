@@ -101,7 +101,8 @@ impl Lowerer<'_> {
             }
         }
         self.flag("any_pair_verbs", links.iter().any(Option::is_some));
-        self.sparse_column("action_link", links);
+        let links = links.into_iter().map(|link| link.unwrap_or(Const::Int(0)));
+        self.column("action_link", 0, links.collect());
     }
 }
 
