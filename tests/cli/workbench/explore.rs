@@ -48,12 +48,61 @@ on sing
         award 1
 "#;
 
+/// To win: push the barrel forward, switch on the winch, and take the pearl in another body.
+const SHIP: &str = r#"
+summon.maniacswap
+summon.nautical
+player.name "Ada"
+player.words ada
+direction widdershins "widdershins"
+room deck
+    name "Deck"
+    fore bow
+    starboard rail
+room rail
+    name "Rail"
+    port deck
+room bow
+    name "Bow"
+    aft deck
+    widdershins cabin
+room cabin
+    name "Cabin"
+    out bow
+thing barrel in deck
+    name "barrel"
+    fixed
+    shiftable
+thing winch in cabin
+    name "winch"
+    fixed
+    binary
+room island
+    name "Island"
+thing diver of character in island
+    name "diver"
+    playable
+thing pearl in island
+    name "pearl"
+    on take
+        if barrel in bow and winch is active
+            finish "Rich."
+        say "Stuck."
+"#;
+
 fn explore(desk: &Desk, turns: &str) -> Run {
     desk.arcc(&["check", "--explore", "--turns", turns])
 }
 
 fn commands(desk: &Desk, walk: &str) -> Vec<String> {
     desk.read(walk).lines().filter_map(|line| Some(line.strip_prefix("> ")?.to_owned())).collect()
+}
+
+#[test]
+fn it_pushes_switches_changes_bodies_and_takes_directions_of_any_name() {
+    let desk = Desk::with(&[("ship.storyarc", SHIP)]);
+    explore(&desk, "20000").shows(0, &["no warnings", "5 of 5 rooms", "5 commands"]);
+    assert!(desk.read("ship.explored.walk").contains("Rich."));
 }
 
 #[test]

@@ -24,6 +24,14 @@ fn a_trace_names_each_handler_before_its_text() {
 }
 
 #[test]
+fn a_trace_names_a_timer_too() {
+    let story = "room hall\n    name \"Hall\"\nblock drip()\n    say \"Drip.\"\n\
+        on start\n    after 1 turns do drip\n";
+    let desk = Desk::with(&[("tap.storyarc", story)]);
+    desk.typing(&["run", "--trace"], "z\nz\n").shows(0, &["[tap.storyarc:3 drip]", "Drip."]);
+}
+
+#[test]
 fn zil_and_finished_stories_play_too() {
     let desk = Desk::with(&[]);
     let clock = ours("examples/stopped-clock");

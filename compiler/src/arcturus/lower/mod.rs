@@ -244,6 +244,7 @@ impl<'w> Lowerer<'w> {
         self.open_written_tables();
         self.complete_derived();
         self.check_supplies();
+        self.mark_timers();
         self.merge_copies();
         let pictures = self.picture_info();
         let max_score = self.total_points();

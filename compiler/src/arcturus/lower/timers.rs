@@ -1,5 +1,7 @@
 //! Timers. Each block that is armed has a slot in `time.prelude`, with the `first` ones last.
 
+use arcc_zmachine::info::RoutineRole;
+
 use super::Lowerer;
 use super::body::Body;
 use super::types::{Type, Typed, count};
@@ -27,6 +29,14 @@ impl Lowerer<'_> {
         self.tally("first_timer_count", first);
         let routines = slots.into_iter().map(|block| self.queued_instance(block)).collect();
         self.column("timer_block", 0, routines);
+    }
+
+    /// A timer's block runs unasked as a handler does, so traces and coverage name it too.
+    pub(super) fn mark_timers(&mut self) {
+        let instances = self.facts.timers.iter().filter_map(|block| self.instances.get(block));
+        for &(_, routine) in instances.flatten() {
+            self.program.routines[routine].role = RoutineRole::Handler;
+        }
     }
 }
 
