@@ -1,7 +1,8 @@
 //! Guesses how often each block runs for each line that the player types.
 //!
 //! A loop runs a few times and a branch goes both ways alike, except that an early return is the
-//! lesser way and a message is rare: a story has hundreds, and a turn shows one or two.
+//! lesser way and a message is rare: a story has hundreds, and a turn shows one or two. So is
+//! what the library marks as `seldom`.
 
 use super::{
     Block, BlockId, Const, ENTRY, Inst, Op, Program, Routine, RoutineId, Terminator, Usage,
@@ -26,17 +27,22 @@ impl Program {
     pub fn heat(&self, usage: &Usage) -> Heat {
         let order = self.callees_first(usage);
         let mut heat: Heat = self.routines.ids().map(|_| IdVec::default()).collect();
-        let mut always_speaks = vec![false; self.routines.len()];
+        let mut is_rare = vec![false; self.routines.len()];
         for &id in &order {
             let speaks = |inst: &Inst| match (inst.op, inst.args.first()) {
                 (Op::Print, Some(&Value::Const(Const::String(text)))) => {
                     self.strings[text].text.len() >= SHORTEST_MESSAGE
                 }
-                _ => inst.callee().is_some_and(|callee| always_speaks[callee.index()]),
+                _ => inst.callee().is_some_and(|callee| is_rare[callee.index()]),
             };
             let routine = &self.routines[id];
-            let rare = rare_blocks(routine, |block| block.insts.iter().any(speaks));
-            always_speaks[id.index()] = rare[ENTRY];
+            let is_marked = |block: &Block| {
+                let spans = block.insts.iter().map(|inst| inst.span).chain([block.end_span]);
+                spans.flatten().any(|span| self.seldom.iter().any(|marked| marked.contains(span)))
+            };
+            let rare =
+                rare_blocks(routine, |block| block.insts.iter().any(speaks) || is_marked(block));
+            is_rare[id.index()] = rare[ENTRY];
             heat[id] = for_each_call(routine, &rare);
         }
 
@@ -71,12 +77,12 @@ impl Program {
     }
 }
 
-/// The blocks that lead on to a message or the story's end whichever way they go.
-fn rare_blocks(routine: &Routine, speaks: impl Fn(&Block) -> bool) -> IdVec<BlockId, bool> {
+/// The blocks that lead on to a rare one or the story's end whichever way they go.
+fn rare_blocks(routine: &Routine, is_rare: impl Fn(&Block) -> bool) -> IdVec<BlockId, bool> {
     let mut rare: IdVec<BlockId, bool> = routine.blocks.ids().map(|_| false).collect();
     for (id, block) in routine.blocks.iter().rev() {
         let goes_on = !matches!(block.end, Terminator::Return(_));
-        rare[id] = speaks(block)
+        rare[id] = is_rare(block)
             || (goes_on && block.end.successors().all(|next| next > id && rare[next]));
     }
     rare

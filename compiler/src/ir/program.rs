@@ -15,6 +15,9 @@ pub struct Program {
     /// Lets the back end share code between source lines, which blurs the line table.
     /// `optimise::run` sets it.
     pub share_code: bool,
+    /// The bytes that it is worth to run one instruction fewer for each typed line.
+    /// `optimise::run` sets it.
+    pub price_of_time: f32,
     /// Takes no arguments. If it returns, the story quits.
     pub entry: Option<RoutineId>,
     pub routines: IdVec<RoutineId, Routine>,
@@ -26,6 +29,8 @@ pub struct Program {
     pub properties: IdVec<PropertyId, Property>,
     pub objects: IdVec<ObjectId, Object>,
     pub tables: IdVec<TableId, Table>,
+    /// Source that few turns run. Its code keeps its spans through every pass, inlined or not.
+    pub seldom: Vec<Span>,
     /// The author's own abbreviations, in place of computed ones.
     pub abbreviations: Option<Vec<String>>,
 }

@@ -1,7 +1,19 @@
 //! About how many bytes some IR will take, leaving out text. Large constants are counted as one
 //! byte, since those that are used often end up in globals.
 
-use crate::ir::{Block, Inst, Op, Routine, Terminator, Value};
+use crate::ir::{Block, Inst, Op, Program, Routine, Terminator, Usage, Value};
+
+/// What one instruction fewer for each typed line is worth: this share of the story, up to a limit.
+const SHARE_FOR_TIME: f32 = 0.0008;
+const HIGHEST_PRICE: f32 = 25.0;
+
+/// In bytes, for a story with so many of code.
+pub fn price_of_time(program: &Program, usage: &Usage, code: usize) -> f32 {
+    let used = program.strings.iter().filter(|(id, _)| usage.strings[*id].is_used());
+    let letters: usize = used.map(|(_, string)| string.text.len()).sum();
+    let data = 8 * program.dictionary.words.len() + 30 * program.objects.len();
+    ((code + letters / 2 + data) as f32 * SHARE_FOR_TIME).min(HIGHEST_PRICE)
+}
 
 pub fn inst(inst: &Inst) -> usize {
     let operands = inst.args.len();

@@ -14,10 +14,10 @@ const OVERHEAD: isize = 3;
 const LARGEST_CALLER: usize = 1500;
 /// Leaves room in the frame for what later passes add.
 const MOST_LIVE: usize = 12;
-/// What it is worth to make one call fewer for each typed line: this share of the code's bytes,
-/// up to a limit.
-const PRICE_OF_A_CALL: f32 = 0.004;
-const HIGHEST_PRICE: f32 = 50.0;
+/// The instructions that a call adds: itself, and the return.
+const TIME_OF_A_CALL: f32 = 2.0;
+/// A higher estimate comes from loops within loops, and is not to be trusted.
+const MOST_HEAT: f32 = 2.0;
 /// A story with more objects than this is likely to be paged.
 const LARGE_WORLD: usize = 150;
 
@@ -39,12 +39,10 @@ pub fn run(program: &mut Program, usage: &Usage, for_speed: bool) -> bool {
     let order = program.callees_first(usage);
     order.iter().for_each(|&id| program.routines[id].sort_blocks());
     let heat = for_speed.then(|| program.heat(usage));
-
-    let size: usize = order.iter().map(|&id| cost::routine(&program.routines[id])).sum();
-    let price = (size as f32 * PRICE_OF_A_CALL).min(HIGHEST_PRICE);
+    let price = TIME_OF_A_CALL * program.price_of_time;
     // The bytes that each block may spend to save a call.
     let allowance = |id: RoutineId, block: BlockId| {
-        heat.as_ref().map_or(0, |heat| (heat[id][block].min(1.0) * price) as isize)
+        heat.as_ref().map_or(0, |heat| (heat[id][block].min(MOST_HEAT) * price) as isize)
     };
     let mut sites: IdVec<RoutineId, Vec<Site>> =
         program.routines.ids().map(|_| Vec::new()).collect();
@@ -138,7 +136,8 @@ impl Candidate {
 
         // A routine that is called once or twice has an address of two bytes at each call.
         let addresses = (sites.len() as isize).min(2);
-        let growth: isize = sites.iter().map(|site| candidate.growth(site)).sum();
+        // A site that gains is inlined anyway, so its gain cannot pay for the others.
+        let growth: isize = sites.iter().map(|site| candidate.growth(site).max(0)).sum();
         candidate.pays_everywhere = !escapes && growth <= candidate.whole + addresses;
         candidate.is_only_call = !escapes && sites.len() == 1;
         if !candidate.pays_everywhere && sites.iter().all(|site| candidate.growth(site) > 0) {

@@ -60,6 +60,9 @@ pub fn run_observed(program: &mut Program, observer: &mut dyn FnMut(&str, &Progr
         usage = drop_unused_routines(program);
         let before =
             std::mem::replace(&mut size, program.routines.values().map(cost::routine).sum());
+        if round <= SPEED_ROUND {
+            program.price_of_time = cost::price_of_time(program, &usage, size);
+        }
         // The first round only clears away dead callers, which would hide single calls.
         if round > 0 && inline::run(program, &usage, round == SPEED_ROUND) {
             observer("inline", program);

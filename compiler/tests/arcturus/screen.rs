@@ -52,6 +52,23 @@ fn the_status_line_follows_room_seat_score_and_moves() {
 }
 
 #[test]
+fn figures_that_grow_shorter_leave_nothing_of_the_old_ones() {
+    let rules =
+        "on sing\n    change score to score - 9\non xyzzy\n    change turns to 1009 - turns\n";
+    let mut session = at_width(&format!("{SCORED}{rules}"), 40);
+    for (line, figures) in [
+        ("jump", "Sc:12 Mv:1"),
+        ("sing", "Sc:3 Mv:2"),
+        ("sing.sing", "Sc:-15 Mv:4"),
+        ("xyzzy", "Sc:-15 Mv:1006"),
+        ("xyzzy", "Sc:-15 Mv:4"),
+    ] {
+        session.send(line);
+        assert_eq!(lines(&session)[0], format!(" Great Hall{figures:>28}"), "after {line}");
+    }
+}
+
+#[test]
 fn the_status_line_labels_what_fits() {
     assert!(lines(&at_width(SCORED, 54))[0].ends_with("  Score: 0   Moves: 0"));
     let bar = &lines(&at_width("summon.statusline\n", 40))[0];

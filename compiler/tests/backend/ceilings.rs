@@ -21,7 +21,7 @@ fn check(folder: &str, name: &str, bytes: usize, instructions: u64) {
 
 #[test]
 fn saltmarsh() {
-    check("tests/cases", "saltmarsh", 34_200, 52_500);
+    check("tests/cases", "saltmarsh", 34_000, 48_000);
 }
 
 #[test]

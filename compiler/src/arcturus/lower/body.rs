@@ -67,6 +67,8 @@ pub struct Body<'l, 'w> {
     /// The variables of the open loops over a kind.
     pub instances: Vec<(Value, world::KindId)>,
     pub reports: Reports<'w>,
+    /// The current statement and those that follow it in its arm.
+    pub rest_of_arm: &'w [Statement],
     pub result: Type,
     /// Only a constant is wanted, so nothing may be called.
     pub constant_only: bool,
@@ -169,6 +171,7 @@ impl<'l, 'w> Body<'l, 'w> {
             walk: None,
             instances: Vec::new(),
             reports: Reports::default(),
+            rest_of_arm: &[],
             result: Type::Unknown,
             constant_only: false,
             live: true,

@@ -6,7 +6,6 @@ use crate::ir::{Const, ObjectId};
 impl Lowerer<'_> {
     pub(super) fn capitals(&mut self) {
         let world = self.world;
-        let mut any = false;
         for (field, property) in [
             ("capital_name", "name"),
             ("capital_article", "article"),
@@ -27,13 +26,11 @@ impl Lowerer<'_> {
                 let Some(first) = letters.next().filter(|first| first.is_lowercase()) else {
                     return Const::Int(0);
                 };
-                any = true;
                 lowerer.string(
                     &first.to_uppercase().chain(letters).collect::<String>(),
                     world.home(object),
                 )
             });
         }
-        self.flag("any_capitals", any);
     }
 }

@@ -300,8 +300,6 @@ impl Lowerer<'_> {
         });
         let column = Column::new(&mut self.program, "free_other_rules", 1, fallbacks.collect());
         self.supply("free_other_rules", Supply::Rules(column));
-        let choosy = world.handlers.values().any(|it| !self.slots_taken_for_granted(it).is_empty());
-        self.flag("any_choosy_handlers", choosy);
     }
 
     pub(super) fn handler_routine(&mut self, id: HandlerId) -> RoutineId {

@@ -5,8 +5,10 @@ use super::body::Body;
 use super::supplies::Supply;
 use super::types::{Type, Typed, known_number};
 use crate::arcturus::syntax::ast::{Arithmetic, Expr, ExprKind, Name};
+use crate::arcturus::syntax::walk;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Op, Terminator, Test, Value};
+use crate::source::Span;
 
 /// The name, the operation, and any operands that follow the arguments.
 const OPERATIONS: &[(&str, Op, &[i16])] = &[
@@ -78,6 +80,11 @@ const SPECIAL: &[(&str, Special)] = &[
             body.call_library("keep_text", &[value]);
         }
         body.code.run(Op::StoreW, &[operands[0].value, operands[1].value, value.value]);
+        None
+    }),
+    ("seldom", |body, _| {
+        let spans = walk::statements(body.rest_of_arm).into_iter().map(|it| it.span);
+        body.lowerer.program.seldom.extend(spans.reduce(Span::to));
         None
     }),
     ("story_calls", |body, arguments| {

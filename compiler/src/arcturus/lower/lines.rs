@@ -1,5 +1,7 @@
 //! Encodes each verb's shape, and the lines that `grammar.prelude` reads word for word.
 
+use std::collections::BTreeMap;
+
 use super::Lowerer;
 use super::columns::table;
 use super::types::count;
@@ -85,7 +87,7 @@ impl Lowerer<'_> {
     /// if that is an object after a text, or an input after an object.
     fn action_links(&mut self) {
         let grammar = &self.world.grammar;
-        let mut links = vec![None; grammar.actions.len() + 1];
+        let mut links = BTreeMap::new();
         for line in grammar.lines() {
             let Some(action) = grammar.action(&line.action.text) else { continue };
             let traits = grammar.traits(action);
@@ -97,12 +99,12 @@ impl Lowerer<'_> {
             if is_mixed || (traits.class == Class::NeedsSecond && traits.homes.is_empty()) {
                 let link =
                     line.literals().last().map_or(Const::Int(0), |word| self.word(&word.text));
-                links[action.index()].get_or_insert(link);
+                links.entry(action.index()).or_insert(link);
             }
         }
-        self.flag("any_pair_verbs", links.iter().any(Option::is_some));
-        let links = links.into_iter().map(|link| link.unwrap_or(Const::Int(0)));
-        self.column("action_link", 0, links.collect());
+        let pairs = links.into_iter().flat_map(|(action, link)| [count(action), link]);
+        let pairs = self.list("action links", pairs.collect());
+        self.constant("action_links", pairs);
     }
 }
 

@@ -79,7 +79,6 @@ impl Lowerer<'_> {
                 marked.get(&object).filter(|_| rivals.contains(&object))
             });
         }
-        self.flag("any_spare_words", !vocabulary.spare.is_empty());
         self.word_lists("spare_words", |object| vocabulary.spare.get(&object));
 
         // A "box" beside a "box of matches" has no word of its own, and wins by being named in full.
@@ -99,7 +98,6 @@ impl Lowerer<'_> {
         let is_worded_room = |object: ObjectId| {
             world.objects[object].syntax.is_room && vocabulary.own.contains_key(&object)
         };
-        self.flag("any_room_words", world.objects.ids().any(is_worded_room));
         self.object_field("answers_to_words", |_, object| count(is_worded_room(object).into()));
     }
 

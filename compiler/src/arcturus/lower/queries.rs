@@ -129,11 +129,6 @@ impl<'w> Lowerer<'w> {
                 "any_people",
                 self.any_object(|it| Some(it) != world.player() && may_be(it, "animate")),
             ),
-            (
-                "any_player_capacity",
-                self.any_object(|it| may_be(it, "animate") && world.declares(it, "capacity")),
-            ),
-            ("any_item_caps", self.any_declares("item_cap")),
             ("any_exposed", self.ever_set("exposed") && !world.is_own_name("exposed")),
         ];
         flags.into_iter().for_each(|(name, value)| self.flag(name, value));

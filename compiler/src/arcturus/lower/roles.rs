@@ -179,7 +179,6 @@ impl Lowerer<'_> {
         // Longest first, and among equals the latest declaration.
         let mut phrases = vocabulary.phrases.clone();
         phrases.sort_by_key(|(words, verb)| std::cmp::Reverse((words.len(), *verb)));
-        self.flag("any_verb_phrases", !phrases.is_empty());
         self.tally("verb_phrase_count", phrases.len());
         let of_phrases = phrases.iter().map(|(_, verb)| count(numbers[&verb_role(*verb)]));
         self.column("verb_phrase_role", 0, of_phrases.collect());

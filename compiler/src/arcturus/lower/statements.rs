@@ -16,11 +16,12 @@ impl<'w> Body<'_, 'w> {
     pub fn statements(&mut self, statements: &'w [Statement]) {
         self.lowerer.depth += 1;
         self.warn_of_dead_lines(statements);
-        for statement in statements {
+        for (index, statement) in statements.iter().enumerate() {
             if self.can_skip(statement.span) {
                 break;
             }
             self.code.span = Some(statement.span);
+            self.rest_of_arm = &statements[index..];
             self.statement(statement);
         }
         self.lowerer.depth -= 1;

@@ -42,7 +42,6 @@ impl<'w> Lowerer<'w> {
                 hidden.push(Datum::Byte(flag(topic.hidden)));
             }
         }
-        self.flag("any_idle_topics", rows.iter().any(|[.., idle]| *idle == flag(true)));
         let totals = world.objects.ids().map(|person| world.topics(Owner::Object(person)).len());
         self.tally("most_topics", totals.max().unwrap_or(0));
         self.flag("any_topics", !rows.is_empty());

@@ -199,7 +199,6 @@ impl Lowerer<'_> {
         let things = world.objects.ids().filter(|&object| !world.objects[object].syntax.is_room);
         let titles = things.filter_map(|object| title_of(world.printed_name(object)?));
         let titles: BTreeSet<_> = titles.map(|title| self.word(title)).collect();
-        self.flag("any_titles", !titles.is_empty());
         let titles = self.list("titles", titles.into_iter().collect());
         self.constant("titles", titles);
     }

@@ -41,7 +41,8 @@ impl Parts<'_> {
         for (id, number) in
             self.numbering.properties.iter().filter(|(id, _)| self.usage.properties[*id].is_used())
         {
-            let index = number.map_or(0, |number| usize::from(number) - 1);
+            let unnumbered = || Diagnostic::error(None, "a property in use has no number");
+            let index = usize::from(number.ok_or_else(unnumbered)?) - 1;
             defaults[index] = Datum::Word(program.properties[id].default);
             unused = unused.min(index);
         }

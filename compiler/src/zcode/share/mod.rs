@@ -1,6 +1,7 @@
 //! Stores repeated code once. This comes after instruction selection, where sizes are exact and
 //! routines that differed only in their temporaries look alike.
 
+mod loops;
 mod outline;
 mod routines;
 mod tails;
@@ -12,14 +13,12 @@ use crate::ir::{GlobalId, Program, Usage};
 /// A second round finds sequences that hold the calls which the first made.
 const ROUNDS: usize = 3;
 
-/// The bytes that it is worth to run one instruction fewer for each typed line.
-const PRICE_OF_TIME: f32 = 25.0;
-
 /// `discard` takes the results that nothing wants.
 pub fn run(code: &mut Code, program: &mut Program, usage: &Usage, discard: GlobalId) {
     routines::merge(code, program);
     let globals = Globals::new(program, usage, code);
-    code.values_mut().for_each(|body| tails::merge(body, &globals));
+    let price = program.price_of_time;
+    code.values_mut().for_each(|body| tails::merge(body, &globals, price));
     // Before version 5 every call stores a result.
     let discard = (program.header.version < 5).then_some(discard);
     if discard.is_none_or(|global| usage.globals[global].is_used()) {
@@ -31,6 +30,8 @@ pub fn run(code: &mut Code, program: &mut Program, usage: &Usage, discard: Globa
         }
     }
     routines::merge(code, program);
+    let bodies = code.values_mut().filter(|body| body.blocks.len() > 1);
+    bodies.for_each(|body| loops::copy_tests(body, &globals, price));
 }
 
 /// A text that stands in several places will be printed from its address.

@@ -11,7 +11,7 @@ use arcc_zmachine::info::RoutineRole;
 use arcc_zmachine::opcode::Op as Z;
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::{PRICE_OF_TIME, size};
+use super::size;
 use crate::ids::IdVec;
 use crate::ir::{BlockId, Const, Program, Routine, RoutineId};
 use crate::zcode::machine::{Body, Code, Instr, Next, Operand, Run, Target, Variable, call_op};
@@ -56,6 +56,7 @@ pub fn run(
         globals,
         discard,
         version: program.header.version,
+        price_of_time: program.price_of_time,
         spare_globals: globals.spare(),
         edits: FxHashMap::default(),
     };
@@ -169,7 +170,7 @@ struct Edit {
 struct Outliner<'a> {
     code: &'a Code,
     globals: &'a Globals,
-
+    price_of_time: f32,
     discard: Option<Variable>,
     version: u8,
     spare_globals: usize,
@@ -235,7 +236,7 @@ impl Outliner<'_> {
                     && window.start < other.start + other.length
             };
             let edits = self.edits.get(&(window.routine, window.block)).into_iter().flatten();
-            let price = self.instrs(window)[0].heat * 2.0 * PRICE_OF_TIME;
+            let price = self.instrs(window)[0].heat * 2.0 * self.price_of_time;
             if price < each as f32
                 && !edits.map(|edit| &edit.window).chain(places.last()).any(overlaps)
             {

@@ -4,19 +4,19 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::{PRICE_OF_TIME, size};
+use super::size;
 use crate::ir::BlockId;
 use crate::zcode::machine::{Body, Next, Run, Target};
 use crate::zcode::pool::Globals;
 
-pub fn merge(body: &mut Body, globals: &Globals) {
-    while body.blocks.len() > 1 && merge_neighbours(body, globals) {
+pub fn merge(body: &mut Body, globals: &Globals, price_of_time: f32) {
+    while body.blocks.len() > 1 && merge_neighbours(body, globals, price_of_time) {
         body.tidy();
     }
 }
 
 /// Sorting by the instructions backwards puts each block beside the one that it is most like.
-fn merge_neighbours(body: &mut Body, globals: &Globals) -> bool {
+fn merge_neighbours(body: &mut Body, globals: &Globals, price_of_time: f32) -> bool {
     let mut sorted: Vec<BlockId> = body.blocks.ids().collect();
     sorted.sort_by_cached_key(|&id| {
         let block = &body.blocks[id];
@@ -33,7 +33,7 @@ fn merge_neighbours(body: &mut Body, globals: &Globals) -> bool {
     let mut pairs: Vec<_> = (sorted.windows(2))
         .filter_map(|pair| {
             Some((
-                common_tail(&body.blocks[pair[0]], &body.blocks[pair[1]], globals)?,
+                common_tail(&body.blocks[pair[0]], &body.blocks[pair[1]], globals, price_of_time)?,
                 pair[0],
                 pair[1],
             ))
@@ -61,7 +61,7 @@ fn merge_neighbours(body: &mut Body, globals: &Globals) -> bool {
 }
 
 /// The half bytes saved, and the instructions shared.
-fn common_tail(a: &Run, b: &Run, globals: &Globals) -> Option<(isize, usize)> {
+fn common_tail(a: &Run, b: &Run, globals: &Globals, price_of_time: f32) -> Option<(isize, usize)> {
     let same = a.instrs.iter().rev().zip(b.instrs.iter().rev()).take_while(|(a, b)| a == b);
     let (length, bytes) =
         same.fold((0, 0), |(length, bytes), (instr, _)| (length + 1, bytes + size(instr, globals)));
@@ -73,7 +73,7 @@ fn common_tail(a: &Run, b: &Run, globals: &Globals) -> Option<(isize, usize)> {
     };
     // A whole block needs no jump, though the branches to it may grow.
     let jump = if length == a.instrs.len().min(b.instrs.len()) { 3 } else { 6 };
-    let slowing = if ending == 4 { 0.0 } else { a.heat().min(b.heat()) * PRICE_OF_TIME };
+    let slowing = if ending == 4 { 0.0 } else { a.heat().min(b.heat()) * price_of_time };
     let saved = 2 * (bytes - slowing as isize) + ending - jump;
     (a.next == b.next && length > 0 && saved > 0).then_some((saved, length))
 }
