@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use arcc_codecs::zx0;
 use arcc_imgconv::{Screen, SectionKind, Slot, Target};
-use arcc_zmachine::machine::Gallery;
-use arcc_zmachine::{Options, Output, Session, Story};
 
 use super::layer;
 use crate::parts::font::narrow;
+use crate::parts::z80::title;
 use crate::pipeline::Job;
 
 const ROWS: usize = layer::ROWS as usize;
@@ -21,8 +20,6 @@ const WHITE: u8 = 0x07;
 const BRIGHT_WHITE: u8 = 0x47;
 const HIDDEN: u8 = 0;
 const TAPE_ERROR: &str = "Tape error: rewind a little and play";
-/// Enough instructions for any story to reach its first picture.
-const OPENING_BUDGET: u64 = 500_000;
 
 /// Each picture in three streams, so that it unpacks within the band's own memory.
 pub(super) fn packed(job: &Job) -> BTreeMap<u16, Vec<u8>> {
@@ -63,7 +60,7 @@ pub(super) fn loading_screen(job: &Job, on_disk: bool) -> Vec<u8> {
         );
     }
     let mut screen = vec![0; BITMAP + ROWS * ROW_BYTES];
-    if let Some(slot) = first_shown(job) {
+    if let Some(slot) = title::first_picture(job) {
         let (first_third, rest) = slot.section(SectionKind::Bitmap).split_at(THIRD);
         screen[..THIRD].copy_from_slice(first_third);
         for (line, run) in rest.chunks(rest.len() / 8).enumerate() {
@@ -72,7 +69,7 @@ pub(super) fn loading_screen(job: &Job, on_disk: bool) -> Vec<u8> {
         let attributes = slot.section(SectionKind::Attributes);
         screen[BITMAP..][..attributes.len()].copy_from_slice(attributes);
     }
-    let title = wrapped(job.request.title);
+    let title = title::lines(job, LINE_LENGTH);
     let top = (usize::from(job.band_rows) + ROWS - title.len()) / 2 - 2;
     for (row, line) in (top..).zip(&title) {
         centre(&mut screen, row, line, BRIGHT_WHITE);
@@ -82,34 +79,6 @@ pub(super) fn loading_screen(job: &Job, on_disk: bool) -> Vec<u8> {
         centre(&mut screen, ROWS - 1, TAPE_ERROR, HIDDEN);
     }
     pack(&screen)
-}
-
-/// The first picture that the story draws before it asks for input, or else the lowest id.
-fn first_shown<'a>(job: &'a Job) -> Option<&'a Slot> {
-    let lowest = job.pictures.values().next()?;
-    let options = Options { pictures: Some(Gallery::new(|_| true)), ..Options::default() };
-    let session = Story::load(job.request.story).map(|story| Session::new(&story, options));
-    let opening = session.map(|session| session.with_budget(OPENING_BUDGET).run().output);
-    let drawn = opening.into_iter().flatten().find_map(|event| match event {
-        Output::Image { id, .. } => job.pictures.get(&id),
-        _ => None,
-    });
-    Some(&drawn.unwrap_or(lowest).slot)
-}
-
-/// At most three lines, broken at spaces.
-fn wrapped(title: &str) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in title.split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + word.chars().count() < LINE_LENGTH => {
-                *line += &format!(" {word}");
-            }
-            _ => lines.push(word.chars().take(LINE_LENGTH).collect()),
-        }
-    }
-    lines.truncate(3);
-    lines
 }
 
 fn centre(screen: &mut [u8], row: usize, text: &str, attribute: u8) {

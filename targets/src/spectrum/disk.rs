@@ -50,7 +50,7 @@ fn pack_as(job: &Job, format: Format) -> Result<Packed, Error> {
     let skipped = upd765::first_volume_sector(job);
     let volume_sector = first_sector(format) + program.len().next_multiple_of(block) / SECTOR_SIZE;
     interpreter.fill("volume_sector", &(volume_sector.wrapping_sub(skipped) as u16).to_le_bytes());
-    let stamp = stamp(&interpreter);
+    let stamp = z80::stamp(&interpreter);
     interpreter.fill("disk_stamp", &stamp);
     for segment in &interpreter.segments {
         let start = usize::from(segment.address) - address;
@@ -83,14 +83,6 @@ fn pack_as(job: &Job, format: Format) -> Result<Packed, Error> {
     })
 }
 
-/// Tells the game's disk from any other.
-fn stamp(interpreter: &Interpreter) -> [u8; 4] {
-    let mut hasher = crc32fast::Hasher::new();
-    hasher.update(&interpreter.volume);
-    interpreter.segments.iter().for_each(|segment| hasher.update(&segment.bytes));
-    hasher.finalize().to_le_bytes()
-}
-
 fn first_sector(format: Format) -> usize {
     TRACK_SECTORS + format.directory_sectors()
 }
@@ -112,6 +104,6 @@ fn boot_sector(
     ]);
     let padding = Source::new("padding", "@ds $10000 - 4 - @here\n");
     let sources = [asm!("spectrum/asm/disk_boot.z80"), asm!("parts/upd765/asm/fdc.z80"), padding];
-    let code = layer::assemble(&sources, &constants, "boot", BOOT_CODE)?;
+    let code = z80::assemble(&sources, &constants, "boot", BOOT_CODE)?;
     Ok([&format.specification()[..], &[0; 6], &code, &stamp].concat())
 }

@@ -13,11 +13,12 @@
 //! The 128K machines keep the stash and the rest of the volume in their other banks, which the
 //! core never sees: it asks for a page and gets a copy.
 
-use arcc_assembler::{AssemblyError, Cpu, Program, Source, Symbols, symbols};
+use arcc_assembler::symbols;
 use arcc_interp_z80::{Machine, PAGE};
 
 use super::art;
 use crate::parts::font::narrow;
+use crate::parts::z80;
 use crate::pipeline::Job;
 
 pub const COLUMNS: u8 = 42;
@@ -32,9 +33,12 @@ pub(super) fn machine(job: &Job) -> Machine {
         first: vec![asm!("spectrum/asm/interrupt.z80")],
         fast: vec![asm!("spectrum/asm/screen.z80")],
         slow: vec![
-            glyphs(job),
+            z80::font(job, narrow::glyph),
+            asm!("parts/z80/asm/extra_glyph.z80"),
             asm!("spectrum/asm/machine.z80"),
             asm!("spectrum/asm/keyboard.z80"),
+            asm!("parts/z80/asm/key_ring.z80"),
+            asm!("parts/z80/asm/picture_table.z80"),
             asm!("spectrum/asm/picture.z80"),
             asm!("parts/z80/asm/dialogue.z80"),
             asm!("parts/save_texts.asm"),
@@ -62,23 +66,4 @@ pub(super) fn machine(job: &Job) -> Machine {
 pub(super) fn add_banks(machine: &mut Machine) {
     machine.bank_pages = STORE_BANKS.len() * BANK_PAGES;
     machine.fast.push(asm!("spectrum/asm/banks.z80"));
-}
-
-/// A loader: the code that `root` leads to, for the address `origin`.
-pub(super) fn assemble(
-    sources: &[Source],
-    constants: &Symbols,
-    root: &str,
-    origin: u16,
-) -> Result<Vec<u8>, AssemblyError> {
-    let program = Program::new(Cpu::Z80, sources, constants, &[root])?;
-    Ok(program.assemble(origin, &Symbols::new())?.bytes)
-}
-
-/// ASCII from the space, then the story's extra characters.
-fn glyphs(job: &Job) -> Source {
-    let characters = (' '..='~').chain(job.analysis.codec.charset.extras.iter().copied());
-    let mut source = Source::bytes("font", &characters.flat_map(narrow::glyph).collect::<Vec<_>>());
-    source.text.to_mut().insert_str(0, "@align 8\n");
-    source
 }

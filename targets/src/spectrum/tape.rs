@@ -63,13 +63,10 @@ pub(super) fn pack(job: &Job, encode: Encode) -> Result<Packed, Error> {
 fn fit(job: &Job, has_banks: bool) -> Result<Interpreter, Error> {
     let mut machine = layer::machine(job);
     machine.slow.extend([asm!("spectrum/asm/tape.z80"), asm!("spectrum/asm/tape_saves.z80")]);
-    machine.slow.push(asm!("parts/z80/asm/tape_saves.z80"));
+    machine.slow.extend([asm!("parts/z80/asm/tape_saves.z80"), asm!("parts/z80/asm/loaded.z80")]);
     machine.slow.push(Source::bytes("save_header", &saves::header(job.request.title).data));
     if has_banks {
         layer::add_banks(&mut machine);
-        machine.slow.push(asm!("spectrum/asm/store_128k.z80"));
-    } else {
-        machine.slow.push(asm!("spectrum/asm/store_48k.z80"));
     }
     z80::fit(job, &machine, "a 128K Spectrum")
 }
@@ -96,7 +93,7 @@ fn loader(job: &Job, interpreter: &Interpreter, loads: &[Load]) -> Result<Vec<u8
         ("STORY", interpreter.symbol("STORY")),
         ("ENTRY", interpreter.symbol("machine_start")),
     ]);
-    Ok(layer::assemble(&sources, &constants, "loader", interpreter.symbol("STACK_BOTTOM") as u16)?)
+    Ok(z80::assemble(&sources, &constants, "loader", interpreter.symbol("STACK_BOTTOM") as u16)?)
 }
 
 fn loads(job: &Job, interpreter: &Interpreter) -> Vec<Load> {

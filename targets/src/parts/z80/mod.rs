@@ -1,12 +1,18 @@
 //! What the Z80 machines share: fitting the core, and its errors and report.
 
+pub mod bitmap_text;
+pub mod title;
+pub mod watch;
+
 use std::collections::BTreeMap;
 
+use arcc_assembler::{AssemblyError, Cpu, Program, Source, Symbols};
 use arcc_interp_z80::{FitError, Interpreter, Machine, Options, PAGE, STACK_PAGES};
 use arcc_story_analysis::Profile;
 use arcc_zmachine::opcode::Op;
 
 use crate::error::{OTHER_MACHINE, PAGED_MEDIUM};
+use crate::parts::font::narrow::Glyph;
 use crate::pipeline::{Core, Job};
 use crate::{Error, Usage};
 
@@ -74,4 +80,31 @@ fn reads_a_turn(job: &Job, interpreter: &Interpreter) -> u32 {
     }
     let reads = |profile: &Profile| profile.reads_a_turn(layout.resident_pages as u16, held);
     job.request.profile.map_or_else(|| reads(&Profile::guess(&job.analysis)), reads)
+}
+
+/// A loader: the code that `root` leads to, for the address `origin`.
+pub fn assemble(
+    sources: &[Source],
+    constants: &Symbols,
+    root: &str,
+    origin: u16,
+) -> Result<Vec<u8>, AssemblyError> {
+    let program = Program::new(Cpu::Z80, sources, constants, &[root])?;
+    Ok(program.assemble(origin, &Symbols::new())?.bytes)
+}
+
+/// The table `font`: ASCII from the space, then the story's extra characters.
+pub fn font(job: &Job, glyph: fn(char) -> Glyph) -> Source {
+    let characters = (' '..='~').chain(job.analysis.codec.charset.extras.iter().copied());
+    let mut source = Source::bytes("font", &characters.flat_map(glyph).collect::<Vec<_>>());
+    source.text.to_mut().insert_str(0, "@align 8\n");
+    source
+}
+
+/// Tells the game's disk from any other.
+pub fn stamp(interpreter: &Interpreter) -> [u8; 4] {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(&interpreter.volume);
+    interpreter.segments.iter().for_each(|segment| hasher.update(&segment.bytes));
+    hasher.finalize().to_le_bytes()
 }

@@ -8,8 +8,6 @@ mod keyboard;
 mod recorder;
 mod text;
 
-use std::collections::BTreeMap;
-
 use arcc_disk_images::cpm::Disk;
 use arcc_disk_images::zx_basic::Loader;
 use arcc_disk_images::zx_tap::Tape;
@@ -23,6 +21,7 @@ pub use self::recorder::Recorder;
 pub use self::text::{Reader, colours};
 use crate::computer::bad_image;
 pub use crate::parts::upd765::controller::Drive;
+use crate::parts::z80::watch::Watch;
 use crate::{Computer, Release, WriteFaults};
 
 const RAM_START: u16 = 0x4000;
@@ -39,12 +38,10 @@ pub struct Spectrum {
     cpu: Z80,
     board: Board,
     pub recorder: Recorder,
-    symbols: BTreeMap<String, u16>,
+    watch: Watch,
     extras: Vec<char>,
     band_rows: usize,
     saves_to_disk: bool,
-    /// The labels `machine_start`, `key_idle` and `machine_halt`.
-    watched: [u16; 3],
     reader: Option<Reader>,
     excuse: String,
     pressed: Option<[u8; 8]>,
@@ -56,16 +53,14 @@ pub struct Spectrum {
 
 impl Spectrum {
     fn new(release: &Release, model: Model) -> Result<Self, Fault> {
-        let [start, idle, halt] = ["machine_start", "key_idle", "machine_halt"];
         Ok(Self {
             cpu: Z80::default(),
             board: Board::new(model),
             recorder: Recorder::default(),
-            symbols: release.symbols.clone(),
+            watch: Watch::new(release)?,
             extras: release.extras.clone(),
             band_rows: release.band_rows.into(),
             saves_to_disk: false,
-            watched: [release.symbol(start)?, release.symbol(idle)?, release.symbol(halt)?],
             reader: None,
             excuse: String::new(),
             pressed: None,
@@ -141,16 +136,11 @@ impl Spectrum {
     }
 
     fn is_idle(&self) -> bool {
-        self.cpu.regs.get_pc() == self.watched[1] && !self.cpu.is_halted()
-    }
-
-    fn variable(&self, name: &str) -> u8 {
-        self.symbols.get(name).map_or(0, |&address| self.board.peek(address))
+        self.cpu.regs.get_pc() == self.watch.idle && !self.cpu.is_halted()
     }
 
     fn interpreter_loaded(&mut self) {
-        let font = self.symbols.get("font").copied().unwrap_or(0);
-        let font: Vec<_> = (font..=u16::MAX).take(2048).map(|at| self.board.peek(at)).collect();
+        let font = self.watch.font(|at| self.board.peek(at));
         self.reader = Some(Reader::new(&font, &self.extras, self.band_rows));
     }
 
@@ -176,7 +166,7 @@ impl Spectrum {
         }
         self.board.keys = keys;
         self.scanned = keys;
-        let resume = self.watched[1] + 1;
+        let resume = self.watch.idle + 1;
         self.step()?;
         while self.cpu.regs.get_pc() != resume {
             self.step()?;
@@ -196,7 +186,7 @@ impl Computer for Spectrum {
         if address < RAM_START {
             return self.rom_routine(address);
         }
-        if address == self.watched[0] {
+        if address == self.watch.start {
             self.interpreter_loaded();
         }
         self.cpu.emulate(&mut self.board);
@@ -206,7 +196,7 @@ impl Computer for Spectrum {
         if self.cpu.is_halted() {
             let wait = self.board.cycles_to_interrupt();
             self.board.pass(wait);
-            self.idle_cycles += if address == self.watched[1] { wait } else { 0 };
+            self.idle_cycles += if address == self.watch.idle { wait } else { 0 };
         }
         let spent = self.cycles() - clock;
         if let Some(profile) = &mut self.profile {
@@ -226,16 +216,11 @@ impl Computer for Spectrum {
             if let Some(keys) = self.pressed.take() {
                 return self.strike(keys).map(|()| None);
             }
-            let has_none = self.variable("key_head") == self.variable("key_tail");
-            return Ok((has_none || self.screen().asks_for_more()).then_some(Stop::Key));
+            let wants_key = self.watch.wants_key(|at| self.board.peek(at), || self.screen());
+            return Ok(wants_key.then_some(Stop::Key));
         }
-        let address = self.address();
-        if address == self.watched[2] && self.variable("story_failed") != 0 {
-            let rows = self.screen().rows;
-            let last = rows.iter().rposition(|row| row.starts_with('[')).unwrap_or(0);
-            return Err(Fault::Crash { address, reason: rows[last..].join(" ").trim().to_owned() });
-        }
-        Ok((address == self.watched[2]).then_some(Stop::Ended))
+        let has_ended = self.address() == self.watch.halt;
+        has_ended.then(|| self.watch.ending(|at| self.board.peek(at), &self.screen())).transpose()
     }
 
     fn wait(&mut self, cycles: u64) -> Result<(), Fault> {
@@ -275,7 +260,6 @@ impl Simulator for Spectrum {
         self.run_to_stop()
     }
 
-    /// A character of the story's that the keyboard lacks goes straight into the key ring.
     fn press(&mut self, key: char) -> Result<(), Fault> {
         self.pressed = Some(matrix(key).ok_or(Fault::Key(key))?);
         Ok(())
@@ -283,7 +267,8 @@ impl Simulator for Spectrum {
 
     fn screen(&self) -> Screen {
         let Some(reader) = &self.reader else { return Screen::default() };
-        let window_top = self.band_rows + usize::from(self.variable("window_top"));
+        let window_top = self.watch.variable("window_top", |at| self.board.peek(at));
+        let window_top = self.band_rows + usize::from(window_top);
         Screen { rows: reader.rows(self.board.screen()), window_top }
     }
 

@@ -1,47 +1,32 @@
 //! Reading the bitmap: its colours, and its text by the font that the interpreter holds.
 
-use std::collections::HashMap;
+use crate::parts::font::narrow::Glyph;
+use crate::parts::z80::bitmap_text::Characters;
 
 const COLUMNS: usize = 42;
 const ROWS: usize = 24;
 const CELL_WIDTH: usize = 6;
 const MARGIN: usize = 2;
 const CELL_BITS: u8 = 0xfc;
-const UNREADABLE: char = char::REPLACEMENT_CHARACTER;
-
-type Glyph = [u8; 8];
 
 /// Reads a Spectrum's screen, whether from the simulator or from an emulator's memory.
 #[derive(Debug, Clone)]
 pub struct Reader {
-    characters: HashMap<Glyph, char>,
+    characters: Characters,
     band_rows: usize,
 }
 
 impl Reader {
     /// `font` is memory from the interpreter's label of that name.
     pub fn new(font: &[u8], extras: &[char], band_rows: usize) -> Self {
-        let all = (' '..='~').chain(extras.iter().copied());
-        let plain: Vec<_> = font.as_chunks::<8>().0.iter().copied().zip(all).collect();
-        let underlined = plain.iter().map(|&(mut glyph, character)| {
-            glyph[7] = CELL_BITS;
-            (glyph, character)
-        });
-        let mut characters = HashMap::new();
-        for (glyph, character) in plain.iter().copied().chain(underlined) {
-            characters.entry(glyph).or_insert(character);
-            characters.entry(glyph.map(|line| line ^ CELL_BITS)).or_insert(character);
-        }
-        Self { characters, band_rows }
+        Self { characters: Characters::new(font, extras, CELL_BITS), band_rows }
     }
 
     /// The 24 rows of `screen`, the 6,912 bytes from $4000. Those of the picture band are empty.
     pub fn rows(&self, screen: &[u8]) -> Vec<String> {
         let row = |row| {
             let cells = (0..COLUMNS).filter(|_| row >= self.band_rows);
-            let read = |column| self.characters.get(&cell(screen, row, column)).copied();
-            let text: String = cells.map(|column| read(column).unwrap_or(UNREADABLE)).collect();
-            text.trim_end().to_owned()
+            self.characters.row(cells.map(|column| cell(screen, row, column)))
         };
         (0..ROWS).map(row).collect()
     }
