@@ -48,7 +48,6 @@ pub struct Spectrum {
     /// The keys that the interpreter's last scan may have seen.
     scanned: [u8; 8],
     idle_cycles: u64,
-    profile: Option<Vec<u64>>,
 }
 
 impl Spectrum {
@@ -66,7 +65,6 @@ impl Spectrum {
             pressed: None,
             scanned: [0; 8],
             idle_cycles: 0,
-            profile: None,
         })
     }
 
@@ -130,11 +128,6 @@ impl Spectrum {
         Ok(())
     }
 
-    /// The cycles spent at each address since the last call, which starts the counting.
-    pub fn take_profile(&mut self) -> Vec<u64> {
-        self.profile.replace(vec![0; 0x10000]).unwrap_or_default()
-    }
-
     fn is_idle(&self) -> bool {
         self.cpu.regs.get_pc() == self.watch.idle && !self.cpu.is_halted()
     }
@@ -182,7 +175,7 @@ impl Computer for Spectrum {
     }
 
     fn step(&mut self) -> Result<(), Fault> {
-        let (address, clock) = (self.cpu.regs.get_pc(), self.cycles());
+        let address = self.cpu.regs.get_pc();
         if address < RAM_START {
             return self.rom_routine(address);
         }
@@ -197,10 +190,6 @@ impl Computer for Spectrum {
             let wait = self.board.cycles_to_interrupt();
             self.board.pass(wait);
             self.idle_cycles += if address == self.watch.idle { wait } else { 0 };
-        }
-        let spent = self.cycles() - clock;
-        if let Some(profile) = &mut self.profile {
-            profile[usize::from(address)] += spent;
         }
         Ok(())
     }
