@@ -125,12 +125,13 @@ impl Game {
         others: &'static [Medium],
         choices: Choices,
     ) -> Result<Fitted, Failure> {
-        let (pictures, notes) = self.pictures_for(machine, choices.dither)?.unzip();
+        let (pictures, notes) = self.pictures_for(machine, choices.dither)?;
         let Catalogue { title, cover, .. } = &self.catalogue()?;
         let profile = self.profile()?;
         let request = Request {
             info: self.info.as_ref(),
-            pictures: pictures.as_ref(),
+            pictures: pictures.first(),
+            other_pictures: pictures.get(1..).unwrap_or_default(),
             cover: cover.as_ref().map(|cover| (cover, choices.dither)),
             profile: profile.as_ref(),
             seed: choices.seed,
@@ -141,10 +142,7 @@ impl Game {
         let mut fitted: Fitted = on(first)
             .or_else(|reason| others.iter().find_map(|medium| on(medium).ok()).ok_or(reason));
         if let Ok(release) = &mut fitted {
-            release
-                .report
-                .notes
-                .extend(notes.iter().flatten().map(|note| format!("Note: {note}.")));
+            release.report.notes.extend(notes.iter().map(|note| format!("Note: {note}.")));
         }
         Ok(fitted)
     }
@@ -194,29 +192,39 @@ impl Game {
         Err(Failure::Input(format!("{}\n{advice}", missing.join("\n"))))
     }
 
-    /// The slot files, and notes on the pictures that are cut, padded or left out.
+    /// The slot files in each format, and notes on the pictures that are cut, padded or left out.
     fn pictures_for(
         &self,
         machine: &Machine,
         dither: Dither,
-    ) -> Result<Option<(arcc_targets::Pictures, Vec<String>)>, Failure> {
-        let Some(target) = machine.pictures else { return Ok(None) };
-        let gallery = &self.pictures.gallery;
-        let ids = gallery.ids(target);
+    ) -> Result<(Vec<arcc_targets::Pictures>, Vec<String>), Failure> {
+        let (gallery, formats) = (&self.pictures.gallery, machine.pictures);
+        let (mut sets, mut notes) = (Vec::new(), Vec::new());
+        if formats.is_empty() {
+            return Ok((sets, notes));
+        }
+        let ids: Vec<_> = formats.iter().flat_map(|&format| gallery.ids(format)).collect();
         self.ensure_pictures(|id| ids.contains(&id))?;
         if ids.is_empty() {
-            return Ok(None);
+            return Ok((sets, notes));
         }
-        let mode = self.mode.or_else(|| gallery.mode(target)).unwrap_or(Mode::Nine);
-        let slots = gallery.slots(target, mode, dither)?;
-        let (slots, unused): (Vec<_>, Vec<_>) =
-            slots.iter().partition(|slot| self.may_draw(slot.id));
-        let mut notes = gallery.misfits(target, mode);
-        let left_out = |id| format!("picture {id} is left out, as the story never names it");
-        notes.extend(unused.iter().map(|slot| left_out(slot.id)));
-        let slots = slots.iter().map(|slot| (slot.id, slot.to_bytes())).collect();
-        let pictures = arcc_targets::Pictures { mode: mode.rows(), slots };
-        Ok(Some((pictures, notes)))
+        let own_mode = || formats.iter().find_map(|&format| gallery.mode(format));
+        let mode = self.mode.or_else(own_mode).unwrap_or(Mode::Nine);
+        for &format in formats {
+            let slots = gallery.slots(format, mode, dither)?;
+            let (slots, unused): (Vec<_>, Vec<_>) =
+                slots.iter().partition(|slot| self.may_draw(slot.id));
+            let left_out = |id| format!("picture {id} is left out, as the story never names it");
+            let unused = unused.iter().map(|slot| left_out(slot.id));
+            for note in gallery.misfits(format, mode).into_iter().chain(unused) {
+                if !notes.contains(&note) {
+                    notes.push(note);
+                }
+            }
+            let slots = slots.iter().map(|slot| (slot.id, slot.to_bytes())).collect();
+            sets.push(arcc_targets::Pictures { mode: mode.rows(), slots });
+        }
+        Ok((sets, notes))
     }
 
     fn may_draw(&self, id: u16) -> bool {

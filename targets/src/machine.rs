@@ -14,8 +14,9 @@ pub struct Machine {
     pub title: &'static str,
     /// The usual medium comes first, and so does the usual one among those of one extension.
     pub media: &'static [Medium],
-    /// The format of its slot files, if it shows pictures.
-    pub pictures: Option<Target>,
+    /// The formats of its slot files: none for text alone, and several if one image serves several
+    /// screens. The first is that of the model that [`Release::power_on`] gives.
+    pub pictures: &'static [Target],
     /// One sentence for `arcc targets`.
     pub limits: &'static str,
     pub emulator: Emulator,

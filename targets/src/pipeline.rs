@@ -3,14 +3,14 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use arcc_imgconv::{Codec, Screen, Slot, Target};
 use arcc_story_analysis::{Analysis, look_alike};
 use arcc_zmachine::machine::Gallery;
 use arcc_zmachine::{Options, header};
 
-use crate::{Error, Image, Machine, Medium, Release, Report, Request, Usage};
+use crate::{Error, Image, Machine, Medium, Pictures, Release, Report, Request, Usage};
 
 /// In milliseconds.
 const SLOW_TURN: u32 = 2000;
@@ -23,9 +23,12 @@ pub(crate) struct Job<'a> {
     pub title: String,
     /// 0 for a game without pictures.
     pub band_rows: u8,
+    /// In the machine's first format.
     pub pictures: BTreeMap<u16, Picture<'a>>,
-    /// Converted when a medium first asks.
-    cover: OnceCell<Option<Screen>>,
+    /// The same ids in each of its other formats.
+    other_pictures: BTreeMap<Target, BTreeMap<u16, Picture<'a>>>,
+    /// Each is converted when a medium first asks.
+    covers: BTreeMap<Target, OnceCell<Screen>>,
 }
 
 pub(crate) struct Picture<'a> {
@@ -120,18 +123,23 @@ impl Machine {
 }
 
 impl<'a> Job<'a> {
-    fn new(request: &'a Request<'a>, target: Option<Target>) -> Result<Self, Error> {
+    fn new(request: &'a Request<'a>, formats: &[Target]) -> Result<Self, Error> {
         let analysis = Analysis::new(request.story, request.info)?;
-        let (mut pictures, mut band_rows) = (BTreeMap::new(), 0);
-        if let Some((art, target)) = request.pictures.zip(target) {
-            band_rows = art.mode;
-            for (&id, file) in art.slots.iter().filter(|(id, _)| **id != 0) {
-                let picture = Picture::check(file, target, art.mode);
-                pictures.insert(id, picture.map_err(|reason| Error::Picture { id, reason })?);
-            }
+        let (mut pictures, mut other_pictures, mut band_rows) = Default::default();
+        if let Some((first, (&format, others))) = request.pictures.zip(formats.split_first()) {
+            band_rows = first.mode;
+            let sets = || [first].into_iter().chain(request.other_pictures);
+            let ids = sets().flat_map(|art| art.slots.keys().copied()).filter(|&id| id != 0);
+            let ids = BTreeSet::from_iter(ids);
+            let checked = |art, format| Picture::check_all(art, &ids, format, first.mode);
+            pictures = checked(Some(first), format)?;
+            other_pictures = (others.iter().enumerate())
+                .map(|(at, &format)| Ok((format, checked(request.other_pictures.get(at), format)?)))
+                .collect::<Result<_, Error>>()?;
         }
         let title = request.title.chars().map(look_alike).collect();
-        Ok(Self { request, analysis, title, band_rows, pictures, cover: OnceCell::new() })
+        let covers = Target::ALL.map(|format| (format, OnceCell::new())).into();
+        Ok(Self { request, analysis, title, band_rows, pictures, other_pictures, covers })
     }
 
     /// A cover gives way if it is all that keeps the game off the medium, or off one disk.
@@ -139,10 +147,10 @@ impl<'a> Job<'a> {
         let disks =
             |packed: &Result<Packed, _>| packed.as_ref().map_or(usize::MAX, |one| one.images.len());
         let whole = (medium.pack)(self);
-        if disks(&whole) == 1 || !matches!(self.cover.get(), Some(Some(_))) {
+        if disks(&whole) == 1 || self.covers.values().all(|cover| cover.get().is_none()) {
             return whole;
         }
-        self.cover = OnceCell::from(None);
+        self.covers.clear();
         let mut bare = (medium.pack)(self);
         if whole.is_ok() && disks(&bare) >= disks(&whole) {
             return whole;
@@ -158,9 +166,14 @@ impl<'a> Job<'a> {
 
     /// The cover on this machine's screen, of `rows` text rows.
     pub fn cover(&self, target: Target, rows: u8) -> Option<&Screen> {
-        let convert =
-            || self.request.cover.map(|(cover, dither)| cover.screen(target, rows, dither));
-        self.cover.get_or_init(convert).as_ref()
+        let (cover, dither) = self.request.cover?;
+        Some(self.covers.get(&target)?.get_or_init(|| cover.screen(target, rows, dither)))
+    }
+
+    /// The pictures in one of the machine's formats.
+    #[allow(dead_code, reason = "no listed machine has a second format")]
+    pub fn pictures_in(&self, format: Target) -> &BTreeMap<u16, Picture<'a>> {
+        self.other_pictures.get(&format).unwrap_or(&self.pictures)
     }
 
     /// A medium's advice names other media. This adds what the user can change of the game.
@@ -180,7 +193,8 @@ impl<'a> Job<'a> {
     /// last is only partly filled.
     pub fn too_large(&self, place: &str, over: usize, advice: &str) -> Error {
         let story = self.analysis.story.len();
-        let needed = story + self.streams().values().map(|stream| stream.len()).sum::<usize>();
+        let pictures = self.other_pictures.values().chain([&self.pictures]).flatten();
+        let needed = story + pictures.map(|(_, picture)| picture.stream().len()).sum::<usize>();
         let over = over.saturating_sub(story.next_multiple_of(256) - story).max(1);
         let [what, place, advice] = [self.content(), place, advice].map(String::from);
         Error::TooLarge { what, place, needed, available: needed.saturating_sub(over), advice }
@@ -191,13 +205,29 @@ impl<'a> Job<'a> {
         if self.pictures.is_empty() { "the story" } else { "the story with its pictures" }
     }
 
-    /// Each picture's packed sections, one after another.
+    /// Each picture's packed sections, one after another, in the first format.
     pub fn streams(&self) -> BTreeMap<u16, &[u8]> {
         self.pictures.iter().map(|(&id, picture)| (id, picture.stream())).collect()
     }
 }
 
 impl<'a> Picture<'a> {
+    /// A story must show the same pictures on every screen, so each format needs all of `ids`.
+    fn check_all(
+        art: Option<&'a Pictures>,
+        ids: &BTreeSet<u16>,
+        format: Target,
+        rows: u8,
+    ) -> Result<BTreeMap<u16, Self>, Error> {
+        let check = |id| match art.and_then(|art| art.slots.get(&id)) {
+            Some(file) => Self::check(file, format, rows),
+            None => Err(format!("there is neither {id}.png nor {}", format.file_name(id))),
+        };
+        (ids.iter())
+            .map(|&id| Ok((id, check(id).map_err(|reason| Error::Picture { id, reason })?)))
+            .collect()
+    }
+
     fn check(file: &'a [u8], target: Target, rows: u8) -> Result<Self, String> {
         let mut slot = Slot::parse(file).map_err(|error| error.to_string())?;
         if (slot.target(), slot.mode().rows()) != (target, rows) {
@@ -209,7 +239,7 @@ impl<'a> Picture<'a> {
     }
 
     /// What follows the file's header and its table of sections.
-    fn stream(&self) -> &[u8] {
+    pub fn stream(&self) -> &[u8] {
         &self.file[16 + 6 * self.slot.sections().count()..]
     }
 }

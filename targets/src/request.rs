@@ -14,7 +14,10 @@ pub struct Request<'a> {
     pub title: &'a str,
     /// Present when our compiler made the story.
     pub info: Option<&'a StoryInfo>,
+    /// In the first format of the machine.
     pub pictures: Option<&'a Pictures>,
+    /// The same pictures in each of its other formats, in their order.
+    pub other_pictures: &'a [Pictures],
     /// Shown while a disk or a tape loads.
     pub cover: Option<(&'a Cover, Dither)>,
     /// From the story's walks. It chooses what is translated to native code or kept in RAM.
@@ -32,6 +35,7 @@ impl<'a> Request<'a> {
             title,
             info: None,
             pictures: None,
+            other_pictures: &[],
             cover: None,
             profile: None,
             seed: None,
@@ -40,7 +44,7 @@ impl<'a> Request<'a> {
     }
 }
 
-/// A story's pictures, converted for one machine.
+/// A story's pictures, converted to one format.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Pictures {
     /// The band's height in text rows, 9 or 12.

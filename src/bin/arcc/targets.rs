@@ -2,16 +2,18 @@
 
 use arcc::destination::OTHER_TARGETS;
 use arcc::failure::Failure;
-use arcc_imgconv::Target;
 use arcc_targets::MACHINES;
 
 pub fn run() -> Result<(), Failure> {
     let row = |name: &str, text: &str| format!("{name:10}{text}\n");
     let mut text = OTHER_TARGETS.map(|(name, description)| row(name, description)).concat();
     for machine in MACHINES {
-        let with = |target: Target| format!("with {} pictures", target.tag());
-        let (title, pictures) = (machine.title, machine.pictures.map_or("text only".into(), with));
-        text += &format!("\n{}", row(machine.name, &format!("{title}, {pictures}")));
+        let tags: Vec<_> = machine.pictures.iter().map(|format| format.tag()).collect();
+        let pictures = match tags[..] {
+            [] => "text only".into(),
+            _ => format!("with {} pictures", tags.join(" and ")),
+        };
+        text += &format!("\n{}", row(machine.name, &format!("{}, {pictures}", machine.title)));
         text += &row("", machine.limits);
         for medium in machine.media {
             let usual = if medium == machine.usual_medium() { " (the default)" } else { "" };

@@ -61,7 +61,7 @@ pub const MACHINE: Machine = Machine {
             power_on: |release| Ok(Box::new(Atari::new(release, Source::Tape, Setup::XL)?)),
         },
     ],
-    pictures: Some(Target::A8),
+    pictures: &[Target::A8],
     limits: "Stories of every version but 6. About 33 KB fit in RAM; more is read during play.",
     emulator: Emulator { program: "atari800", install: "Atari800 (`apt install atari800`)" },
 };

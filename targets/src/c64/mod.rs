@@ -78,7 +78,7 @@ pub const MACHINE: Machine = Machine {
             power_on: |release| Ok(Box::new(C64::new(release, Source::Tape, Setup::USUAL)?)),
         },
     ],
-    pictures: Some(Target::C64),
+    pictures: &[Target::C64],
     limits: "Stories of every version but 6. About 40 KB fit in RAM; more is read during play.",
     emulator: Emulator {
         program: "x64sc",

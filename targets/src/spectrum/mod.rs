@@ -46,7 +46,7 @@ pub const MACHINE: Machine = Machine {
             power_on: |release| Ok(Box::new(Spectrum::with_disk(release)?)),
         },
     ],
-    pictures: Some(Target::Zx3),
+    pictures: &[Target::Zx3],
     limits: "42 columns; dynamic memory up to about 22 KB.",
     emulator: Emulator {
         program: "fuse",

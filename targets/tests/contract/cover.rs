@@ -37,11 +37,10 @@ fn the_whole_cover_shows_while_the_game_loads() {
         let mut release = machine.build(&request, machine.medium(medium).unwrap()).unwrap();
         release.band_rows = rows;
         let mut computer = release.power_on().unwrap();
-        let dots = cover.screen(machine.pictures.unwrap(), rows, Dither::None).dots();
+        let dots = cover.screen(machine.pictures[0], rows, Dither::None).dots();
         // The Spectrum has two numbers for black.
-        let rgb = |dots: &[u32]| {
-            Vec::from_iter(dots.iter().map(|&dot| machine.pictures.unwrap().rgb(dot)))
-        };
+        let rgb =
+            |dots: &[u32]| Vec::from_iter(dots.iter().map(|&dot| machine.pictures[0].rgb(dot)));
         let expected = rgb(&dots.colours);
         let shows = (0..600).any(|_| {
             // A Spectrum's tape takes no time here, so the interpreter's start is looked at too.

@@ -23,16 +23,24 @@ fn slots(format: arcc_imgconv::Target, mode: Mode) -> Vec<Slot> {
     gallery.slots(format, mode, Dither::None).unwrap()
 }
 
+fn files(slots: &[Slot], mode: Mode) -> Pictures {
+    let slots = slots.iter().map(|slot| (slot.id, slot.to_bytes())).collect();
+    Pictures { mode: mode.rows(), slots }
+}
+
+/// On the model that a release is switched on in. A machine's own tests try its other screens.
 #[test]
 fn every_medium_draws_and_clears_in_both_modes() {
     for machine in machines() {
-        let Some(format) = machine.pictures else { continue };
+        let Some((&format, others)) = machine.pictures.split_first() else { continue };
         let both = [Mode::Nine, Mode::Twelve].map(|mode| (mode, slots(format, mode)));
         for (medium, (mode, slots)) in machine.media.iter().zip(both.iter().cycle()) {
-            let files = slots.iter().map(|slot| (slot.id, slot.to_bytes())).collect();
-            let pictures = Pictures { mode: mode.rows(), slots: files };
+            let pictures = files(slots, *mode);
+            let other_pictures: &[_] = &Vec::from_iter(
+                others.iter().map(|&other| files(&self::slots(other, *mode), *mode)),
+            );
             let story = Probe { band_rows: mode.rows(), ..Probe::default() }.story();
-            let request = Request { pictures: Some(&pictures), ..request(&story) };
+            let request = Request { pictures: Some(&pictures), other_pictures, ..request(&story) };
             let mut computer = start(&Target { machine, medium }.build_from(&request));
             // There is no picture 44, though 300 has its low byte. Text scrolls beneath the band.
             for (line, shown) in [
