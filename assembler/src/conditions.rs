@@ -11,7 +11,7 @@ pub(super) fn decide<'a>(
     let mut open: Vec<Option<bool>> = Vec::new();
     let mut lines = Vec::new();
     for (line, number) in source.text.lines().zip(1..) {
-        let stray = || AssemblyError(format!("{}:{number}: no @if on a constant", source.name));
+        let stray = || AssemblyError(format!("{}:{number}: this follows no `@if`", source.name));
         let code = line.split(';').next().unwrap_or(line).trim();
         let mut ours = false;
         if let Some(condition) = code.strip_prefix("@if ") {
@@ -20,8 +20,9 @@ pub(super) fn decide<'a>(
             ours = outcome.is_some();
             open.push(outcome);
         } else if code == "@else" {
-            let outcome = open.last_mut().and_then(Option::as_mut).ok_or_else(stray)?;
-            (*outcome, ours) = (!*outcome, true);
+            if let Some(outcome) = open.last_mut().ok_or_else(stray)? {
+                (*outcome, ours) = (!*outcome, true);
+            }
         } else if code == "@endif" {
             ours = open.pop().ok_or_else(stray)?.is_some();
         }

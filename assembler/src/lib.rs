@@ -1,22 +1,8 @@
-//! Assembling an interpreter in memory, with `az65`.
-//!
-//! [`Program::new`] prepares the sources, keeping their line numbers for error messages:
-//!
-//! - `@if NAME` and `@if !NAME` on one of the given constants are decided, and may have an
-//!   `@else`. Any other `@if` is left to the assembler.
-//! - `@zp name, size` and `@var name, size` declare variables, which the caller gives addresses.
-//!   The size is a number or a constant. `@page name, size` asks for a page boundary.
-//! - Whatever the roots do not lead to is dropped: code, data, macros and variables. A global
-//!   label starts a block. A block also leads to the next one, unless it ends with a jump, a
-//!   return or data, and then a blank line.
+#![doc = include_str!("../language.md")]
 
-#[cfg(unix)]
-mod az65_run;
-#[cfg(not(unix))]
-#[path = "no_az65.rs"]
-mod az65_run;
 mod conditions;
 mod prune;
+mod translate;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -133,12 +119,7 @@ impl Program {
     /// Assembles the sources in order from `origin`. `late` holds the variables' addresses and
     /// any other constant that no condition or size depends on.
     pub fn assemble(&self, origin: u16, late: &Symbols) -> Result<Assembly, AssemblyError> {
-        let mut main = String::new();
-        for (name, value) in self.constants.iter().chain(late) {
-            let _ = writeln!(main, "@defn {name}, {value}");
-        }
-        let _ = writeln!(main, "@org {origin}");
-        az65_run::assemble(self.cpu, main, &self.sources)
+        translate::translate(self.cpu, &self.sources, self.constants.iter().chain(late), origin)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Dropping the code, data and variables that nothing leads to.
 
-use std::collections::HashMap;
 use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 use super::{AssemblyError, Cpu, Storage, Symbols, Variable};
 
@@ -19,7 +20,7 @@ struct Block<'a> {
 #[derive(Default)]
 struct Blocks<'a> {
     all: Vec<Block<'a>>,
-    by_name: HashMap<&'a str, Vec<usize>>,
+    by_name: FxHashMap<&'a str, Vec<usize>>,
 }
 
 impl<'a> Blocks<'a> {
@@ -93,7 +94,7 @@ fn split<'a>(
                     owner
                 }
                 _ => {
-                    if !matches!(first, "@assert" | "@if" | "@endif") {
+                    if !matches!(first, "@assert" | "@if" | "@else" | "@endif") {
                         (ends_flow, runs_on) = (is_end(cpu, code), true);
                     }
                     current
