@@ -39,7 +39,7 @@ fn pack_as(job: &Job, format: Format) -> Result<Packed, Error> {
     }
     layer::add_banks(&mut machine);
     upd765::add_to(&mut machine, job, format);
-    machine.fast.push(asm!("parts/z80/asm/sector_cache.z80"));
+    machine.fast.extend([asm!("spectrum/asm/drive.z80"), asm!("parts/z80/asm/sector_cache.z80")]);
     machine.slow.push(asm!("spectrum/asm/store_disk.z80"));
     machine.appendix = art::loading_screen(job, true);
     let mut interpreter = z80::fit(job, &machine, "a +3")?;
@@ -103,7 +103,12 @@ fn boot_sector(
         ("ENTRY", interpreter.symbol("machine_start")),
     ]);
     let padding = Source::new("padding", "@ds $10000 - 4 - @here\n");
-    let sources = [asm!("spectrum/asm/disk_boot.z80"), asm!("parts/upd765/asm/fdc.z80"), padding];
+    let sources = [
+        asm!("spectrum/asm/disk_boot.z80"),
+        asm!("parts/upd765/asm/fdc.z80"),
+        asm!("spectrum/asm/drive.z80"),
+        padding,
+    ];
     let code = z80::assemble(&sources, &constants, "boot", BOOT_CODE)?;
     Ok([&format.specification()[..], &[0; 6], &code, &stamp].concat())
 }
