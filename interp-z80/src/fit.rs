@@ -34,9 +34,9 @@ impl Interpreter {
         arcc_assembler::fill(&mut self.segments, &self.symbols, label, bytes);
     }
 
-    /// 0 for a label that was dropped as unused.
+    /// A constant, or a label that is never dropped as unused. `symbols` has the others.
     pub fn symbol(&self, name: &str) -> usize {
-        self.symbols.get(name).map_or(0, |&value| value as usize)
+        self.symbols[name] as usize
     }
 }
 

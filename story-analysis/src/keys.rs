@@ -104,9 +104,11 @@ impl Keys {
 
     /// For a line editor, in ZSCII: each key, the letter before it or 0, and what they give.
     pub fn rule_table(&self) -> Vec<[u8; 3]> {
-        let code = |letter| self.charset.to_zscii(letter).unwrap_or(0);
+        let code = |letter| self.charset.to_zscii(letter);
         (self.rules.iter())
-            .map(|rule| [code(rule.key), rule.before.map_or(0, code), code(rule.gives)])
+            .filter_map(|rule| {
+                Some([code(rule.key)?, rule.before.map_or(Some(0), code)?, code(rule.gives)?])
+            })
             .collect()
     }
 

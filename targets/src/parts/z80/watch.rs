@@ -23,15 +23,14 @@ impl Watch {
         })
     }
 
-    /// The byte at a label, or 0 if the interpreter has no use for it.
+    /// The byte at a label that the interpreter is known to have.
     pub fn variable(&self, name: &str, peek: impl Fn(u16) -> u8) -> u8 {
-        self.symbols.get(name).map_or(0, |&address| peek(address))
+        peek(self.symbols[name])
     }
 
     /// Memory from the label `font`, for as many glyphs as there can be.
     pub fn font(&self, peek: impl Fn(u16) -> u8) -> Vec<u8> {
-        let font = self.symbols.get("font").copied().unwrap_or(0);
-        (font..=u16::MAX).take(2048).map(peek).collect()
+        (self.symbols["font"]..=u16::MAX).take(2048).map(peek).collect()
     }
 
     /// At `key_idle`: whether only a new key can move the game on. A `[MORE]` spares those that
