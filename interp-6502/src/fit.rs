@@ -194,13 +194,14 @@ fn finish(plan: &Plan, measure: &Measure, profile: &Profile) -> Result<Interpret
     let layout = &measure.layout;
     let pages = share_pages(plan, &layout.free_pages, profile);
     let assembly = program::assemble(plan, layout, &pages)?;
-    let symbol = |name: &str| assembly.symbols.get(name).copied().unwrap_or(0) as u16;
+    let frames = layout.addresses["frames"] as u16;
 
     // Dynamic memory is not loaded: the start is a restart.
     let story = plan.analysis.story;
     let from = if plan.paged { plan.dynamic_pages() * PAGE } else { plan.packed_bytes() };
     let to = (plan.resident_pages() * PAGE).min(story.len() as u32);
-    let fixed = story.get(from as usize..to as usize).unwrap_or_default();
+    // A story may end within its last group or page of dynamic memory.
+    let fixed = &story[from.min(to) as usize..to as usize];
     let mut segments = vec![
         Segment { address: program::origin(plan) as u16, bytes: assembly.bytes.clone() },
         Segment { address: (plan.story_page() * PAGE + from) as u16, bytes: fixed.to_vec() },
@@ -216,7 +217,7 @@ fn finish(plan: &Plan, measure: &Measure, profile: &Profile) -> Result<Interpret
     Ok(Interpreter {
         segments,
         entry: assembly.symbols["machine_start"] as u16,
-        scratch: symbol("frames")..symbol("frames") + frame_bytes as u16,
+        scratch: frames..frames + frame_bytes as u16,
         stored_pages: stored.filter(|_| plan.paged).map(|page| page as u16).collect(),
         has_undo: plan.undo,
         reads_a_turn: profile.reads_a_turn(plan.resident_pages() as u16, pages.frames.len()),

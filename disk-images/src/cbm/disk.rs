@@ -72,16 +72,50 @@ impl Disk {
     /// Adds a file, on the tracks after the directory and then on those before it, so that the
     /// head only steps on while it is read.
     pub fn write_file(&mut self, name: Name, kind: FileKind, data: &[u8]) -> Result<(), Error> {
+        let interleave = self.kind.interleave();
+        self.write_interleaved(name, kind, data, |_| interleave).map(drop)
+    }
+
+    /// The same with another interleave for each track. Gives the file's first block.
+    pub fn write_interleaved(
+        &mut self,
+        name: Name,
+        kind: FileKind,
+        data: &[u8],
+        interleave: impl Fn(u8) -> u8,
+    ) -> Result<Block, Error> {
         let middle = self.kind.directory_track();
         let (before, after): (Vec<_>, Vec<_>) = self.kind.data_tracks().partition(|&t| t < middle);
         let tracks: Vec<_> = after.into_iter().chain(before.into_iter().rev()).collect();
-        self.write_on(&tracks, name, kind, data)
+        self.write_on(&tracks, name, kind, data, interleave)
     }
 
     /// Adds a small program in the spare sectors of the directory track. It takes no room from
     /// other files, loads without a seek, and is on the side that a 1571 reads at power-on.
     pub fn write_boot_file(&mut self, name: Name, data: &[u8]) -> Result<(), Error> {
-        self.write_on(&[self.kind.directory_track()], name, FileKind::Program, data)
+        let (track, interleave) = (self.kind.directory_track(), self.kind.interleave());
+        self.write_on(&[track], name, FileKind::Program, data, |_| interleave).map(drop)
+    }
+
+    /// Adds a file in exactly these blocks, where a loader looks for it.
+    pub fn write_file_in(
+        &mut self,
+        blocks: &[Block],
+        name: Name,
+        data: &[u8],
+    ) -> Result<(), Error> {
+        self.ensure_unused(name)?;
+        if blocks.len() != Self::blocks_for(data.len()) {
+            return Err(Error::Invalid(format!("{name} does not take {} blocks", blocks.len())));
+        }
+        blocks.iter().try_for_each(|&block| self.write_block(block, &[]))?;
+        let slot = self.free_slot()?;
+        self.fill(
+            blocks,
+            data,
+            slot,
+            Entry::new(name, FileKind::Sequential, blocks[0], blocks.len() as u16),
+        )
     }
 
     fn write_on(
@@ -90,7 +124,8 @@ impl Disk {
         name: Name,
         kind: FileKind,
         data: &[u8],
-    ) -> Result<(), Error> {
+        interleave: impl Fn(u8) -> u8,
+    ) -> Result<Block, Error> {
         self.ensure_unused(name)?;
         let slot = self.free_slot()?;
         let needed = Self::blocks_for(data.len());
@@ -101,11 +136,22 @@ impl Disk {
         let mut blocks: Vec<Block> = Vec::new();
         for &track in tracks {
             while blocks.len() < needed {
-                let sector = blocks.last().map_or(0, |last| last.sector + self.kind.interleave());
+                let sector = blocks.last().map_or(0, |last| last.sector + interleave(track));
                 let Some(block) = self.allocate(track, sector) else { break };
                 blocks.push(block);
             }
         }
+        self.fill(&blocks, data, slot, Entry::new(name, kind, blocks[0], needed as u16))?;
+        Ok(blocks[0])
+    }
+
+    fn fill(
+        &mut self,
+        blocks: &[Block],
+        data: &[u8],
+        slot: usize,
+        entry: Entry,
+    ) -> Result<(), Error> {
         let mut chunks = data.chunks(PAYLOAD);
         for (index, &block) in blocks.iter().enumerate() {
             let chunk = chunks.next().unwrap_or_default();
@@ -114,7 +160,7 @@ impl Disk {
             self.put(offset, &[link.track, link.sector]);
             self.put(offset + 2, chunk);
         }
-        self.put(slot, &binary::bytes_of(&Entry::new(name, kind, blocks[0], needed as u16)));
+        self.put(slot, &binary::bytes_of(&entry));
         Ok(())
     }
 

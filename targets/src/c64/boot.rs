@@ -4,11 +4,12 @@
 //! moves out of the image's way.
 
 use arcc_assembler::{AssemblyError, Cpu, Program, Source, Symbols};
+use arcc_story_analysis::spelled_plainly;
 
 use super::cartridge::IMAGE_BANK;
 use super::cover;
-use super::layer::rom;
-use crate::parts::commodore::pages::DiskLayout;
+use crate::parts::commodore::disks::BootDisk;
+use crate::parts::commodore::rom;
 use crate::parts::mos6502::{Fitted, IMAGE_VERSION};
 use crate::pipeline::Job;
 
@@ -20,6 +21,9 @@ const PACKED_END: usize = 0xfffa;
 const STACK_PAGE: u16 = 0x0100;
 const TAPE_BUFFER: u16 = 0x0334;
 const ULTIMAX_ROM: u16 = 0xe000;
+/// The most that a disk's loader may be. It follows a page for one sector, where the call stack,
+/// the variables and dynamic memory will be.
+const LOADER_BYTES: usize = 0x500;
 const BAR_LENGTH: usize = 30;
 
 /// How a turbo block is recorded.
@@ -35,22 +39,21 @@ pub struct Boot<'a>(pub &'a Fitted);
 
 impl Boot<'_> {
     /// Code for `origin` that shows the cover or the title, and loads `GAME.DATA`.
-    pub fn disk(
-        &self,
-        origin: u16,
-        layout: &DiskLayout,
-        job: &Job,
-    ) -> Result<Vec<u8>, AssemblyError> {
+    pub fn disk(&self, origin: u16, disk: &BootDisk, job: &Job) -> Result<Vec<u8>, AssemblyError> {
         let segments = self.0.interpreter.segments.iter();
         let pages: usize = segments.map(|segment| segment.bytes.len() / 256 + 1).sum();
+        let buffer = usize::from(self.0.interpreter.scratch.start);
         let title = rom().screen_codes(&format!(" {:.38} ", job.title));
         let constants = [
-            ("DOUBLE_SIDED", layout.double_sided.into()),
+            ("LOADER_BYTES", LOADER_BYTES),
+            ("FREE_END", self.free_end()),
+            ("chain_buffer", buffer),
             ("TITLE_LENGTH", title.len()),
             ("BAR_LENGTH", BAR_LENGTH),
             ("BAR_STEP", (BAR_LENGTH * 256 - 1) / pages.max(1)),
         ];
-        let mut constants = [&constants[..], &cover::constants(job, cover::ON_DISK)].concat();
+        let cover = cover::constants(job, cover::ON_DISK);
+        let mut constants = [&constants[..], &disk.constants(), &cover].concat();
         // The serial routines write the video bank too, and a message takes a cover's place at $0400.
         let has_cover = constants.contains(&("COVER", 1));
         constants.extend(
@@ -60,19 +63,29 @@ impl Boot<'_> {
                 .flatten(),
         );
         let bar = Source::new("bar", "@defn BAR, VIDEO_MATRIX + 13 * 40 + (40 - BAR_LENGTH) / 2\n");
-        let error = rom().screen_codes(&format!("{:^BAR_LENGTH$}", "The disk cannot be read."));
-        let loader = [
-            bar.clone(),
-            asm!("parts/commodore/asm/serial.s"),
-            asm!("parts/commodore/asm/drive.s"),
-            asm!("parts/mos6502/asm/unpack.s"),
-            asm!("parts/mos6502/asm/segments.s"),
+        let error = job.analysis.wording().language.translate("The disk cannot be read.");
+        let error = spelled_plainly(&error, |_| false);
+        let error = rom().screen_codes(&format!("{:^BAR_LENGTH$.BAR_LENGTH$}", error));
+        let own = vec![
             asm!("c64/asm/boot/disk.s"),
             asm!("c64/asm/boot/cover.s"),
             Source::bytes("error_text", &error),
+            Source::new(
+                "end",
+                "@assert @here <= LOADER_START + LOADER_BYTES\n@assert LOADER_START + LOADER_BYTES <= FREE_END\n",
+            ),
         ];
-        let start = [bar, asm!("c64/asm/boot/disk_start.s"), Source::bytes("title", &title)];
-        self.assemble(&constants, (origin, &start), (self.0.interpreter.scratch.start, &loader))
+        let port = vec![asm!("c64/asm/storage/port.s"), bar];
+        let loader = [port, BootDisk::sources(), own].concat();
+        let start = [asm!("c64/asm/boot/disk_start.s"), Source::bytes("title", &title)];
+        let start = [start, disk.drive.installer()].concat();
+        self.assemble(&constants, (origin, &start), (buffer as u16 + 256, &loader))
+    }
+
+    /// Where the image goes on after the code.
+    fn free_end(&self) -> usize {
+        let story = self.0.interpreter.segments.get(1);
+        story.map_or(self.0.machine.main.end as usize, |story| story.address.into())
     }
 
     /// Code for `origin` that holds the packed image.
@@ -164,7 +177,7 @@ impl Boot<'_> {
         let shared = [
             ("PORT", 1),
             ("LOADER", 1),
-            ("PICTURES", 0),
+            ("RASTER_SPLIT", 0),
             ("IMAGE_VERSION", IMAGE_VERSION.into()),
             ("ENTRY", self.0.interpreter.entry.into()),
             ("LOADER_START", address.into()),
@@ -173,11 +186,10 @@ impl Boot<'_> {
         all.extend(
             shared.iter().chain(constants).map(|&(name, value)| (name.into(), value as i32)),
         );
-        let roots = ["load", "loader_return"];
+        let roots = ["load", "loader_return", "drive_choose"];
         let loader =
             Program::new(Cpu::Mos6502, loader, &all, &roots)?.assemble(address, &Symbols::new())?;
-        let exported = roots.into_iter().chain(["load_segments", "unpack_get"]);
-        all.extend(exported.filter_map(|name| Some((name.into(), *loader.symbols.get(name)?))));
+        all.extend(loader.symbols.clone().into_iter().filter(|(name, _)| !name.contains('.')));
         all.insert("LOADER_LENGTH".into(), loader.bytes.len() as i32);
         let start = [start, &[Source::bytes("loader", &loader.bytes)]].concat();
         let start = Program::new(Cpu::Mos6502, &start, &all, &["start"])?;

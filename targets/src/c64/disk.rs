@@ -9,16 +9,19 @@ use super::boot::Boot;
 use super::{cover, layer};
 use crate::Error;
 use crate::parts::commodore::disks::{self, Host};
-use crate::parts::commodore::pages::DiskLayout;
+use crate::parts::commodore::fast::DriveCode;
+use crate::parts::commodore::pages::{DiskLayout, Pace};
 use crate::parts::mos6502::pictures;
 use crate::pipeline::{Job, Packed};
 
 const HOST: Host = Host {
     layer: machine,
-    loader: |job, fitted, layout| {
-        Ok(Program::with_basic_stub(&Boot(fitted).disk(Program::CODE_START, layout, job)?))
+    loader: |job, fitted, disk| {
+        Ok(Program::with_basic_stub(&Boot(fitted).disk(Program::CODE_START, disk, job)?))
     },
     cover: |job| cover::segments(job, cover::ON_DISK),
+    // Chosen by measurement: see docs/benchmarks.md.
+    pace: Pace { page: 57, image: 66, picture: 85 },
     start: "LOAD\"*\",8 and RUN",
 };
 
@@ -26,11 +29,16 @@ pub(super) fn pack(job: &Job, kind: DiskKind) -> Result<Packed, Error> {
     disks::pack(&HOST, job, kind)
 }
 
-fn machine(job: &Job, layout: &DiskLayout) -> Machine {
+fn machine(job: &Job, layout: &DiskLayout, drive: &DriveCode) -> Machine {
     let mut machine = layer::machine(job);
     layout.add_to(&mut machine);
     machine.constants.extend(symbols([("LATE_PICTURES", machine.pictures.into())]));
-    machine.sources.push(asm!("c64/asm/pictures/files.s"));
+    drive.add_to(&mut machine);
+    machine.sources.retain(|source| source.name != asm!("parts/mos6502/asm/unpack.s").name);
+    machine.sources.extend([
+        asm!("parts/mos6502/asm/unpack_quickly.s"),
+        asm!("parts/commodore/asm/pictures.s"),
+    ]);
     machine.sources.extend(pictures::table(job.pictures.keys().map(|&id| (id, "0".into(), 0))));
     machine
 }

@@ -22,7 +22,8 @@ use arcc_assembler::{Source, Symbols};
 use arcc_interp_6502::machine::{Machine, Screen};
 
 use crate::parts::commodore;
-use crate::parts::font::derived::{Font, Rom};
+pub(crate) use crate::parts::commodore::rom;
+use crate::parts::font::derived::Font;
 use crate::pipeline::Job;
 
 const COLUMNS: u8 = 40;
@@ -59,6 +60,7 @@ pub(super) fn machine(job: &Job) -> Machine {
         ("FONT", FONT),
         ("BITMAP", BITMAP),
         ("BAND_ROWS", band_rows.into()),
+        ("RASTER_SPLIT", (band_rows > 0).into()),
         ("VIDEO_MATRIX", matrix),
         // Bits 0 and 1 of $dd00, which are inverted.
         ("VIDEO_BANK_BITS", if own_font { 0 } else { 3 }),
@@ -73,12 +75,15 @@ pub(super) fn machine(job: &Job) -> Machine {
         ("WITH_KERNAL", 0x36),
         // What a medium or a loader turns on.
         ("LOADER", 0),
+        ("KERNAL_BUS", 0),
         ("IN_CARTRIDGE", 0),
         ("ON_DISK", 0),
+        ("FAST_LOADER", 0),
         ("LATE_PICTURES", 0),
     ];
     let mut sources = vec![
         asm!("c64/asm/start.s"),
+        asm!("c64/asm/storage/port.s"),
         asm!("c64/asm/interrupt.s"),
         asm!("c64/asm/keys.s"),
         asm!("c64/asm/screen.s"),
@@ -113,22 +118,4 @@ pub(super) fn machine(job: &Job) -> Machine {
         banks: true,
         interpreter_number: 8,
     }
-}
-
-/// The lower-case character ROM's codes for ASCII, with look-alikes for what it lacks.
-pub(crate) fn rom() -> Rom {
-    let code = |ascii: u8| match ascii {
-        b'@' | b'[' | b']' | b'^' => ascii - 64,
-        b'a'..=b'z' => ascii - 96,
-        b'\\' => b'/',
-        b'_' => 100,
-        b'`' => b'\'',
-        b'{' => b'(',
-        b'|' => 93,
-        b'}' => b')',
-        b'~' => b'-',
-        _ => ascii,
-    };
-    let codes = (b' '..=b'~').map(|ascii| (ascii.into(), code(ascii))).chain([('£', 28)]).collect();
-    Rom { codes, capital_top: 0 }
 }

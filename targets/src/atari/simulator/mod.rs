@@ -90,7 +90,7 @@ impl Atari {
             labels: [
                 release.symbol("VIDEO_MATRIX")?,
                 release.symbol("window_top")?,
-                release.symbol("key_poll").unwrap_or(0),
+                release.symbol("key_poll")?,
             ],
             halt: release.symbol("machine_halt").ok(),
             started: false,

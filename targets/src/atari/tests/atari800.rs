@@ -159,9 +159,11 @@ fn a_paged_game_saves_overwrites_powers_off_and_restores() {
 }
 
 #[test]
-#[ignore = "needs atari800, and the XL's OS at ATARI_XL_ROM"]
+#[ignore = "needs atari800, and the XL's OS in ARCC_FIRMWARE"]
 fn saves_work_under_the_makers_firmware_while_a_picture_shows() {
-    let os = format!("-xl-rev 2 -xlxe_rom {}", std::env::var("ATARI_XL_ROM").unwrap());
+    let folder = std::env::var("ARCC_FIRMWARE").expect("ARCC_FIRMWARE names a folder of ROMs");
+    let rom = Rig::with("os.rom", &fs::read(Path::new(&folder).join("atari/atarixl.rom")).unwrap());
+    let os = format!("-xl-rev 2 -xlxe_rom {}", rom.path("os.rom").display());
     for (mode, medium, setup) in [(Mode::Nine, "atr-sd", XL), (Mode::Twelve, "atr-dd", XE)] {
         let built = build_illustrated(mode, medium);
         let mut rehearsal = Rehearsal::of(built.start(setup));

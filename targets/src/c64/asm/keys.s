@@ -40,46 +40,11 @@ key_poll:
     jsr GETIN
     ldx #ALL_RAM
     stx PORT
-    ldx #.zscii-.petscii-1
-.search:
-    cmp .petscii,x
-    beq .special
-    dex
-    bpl .search
-    cmp #$20
-    bcc .none
-    cmp #$41
-    bcc .done
-    cmp #$5b
-    bcc .small
-    cmp #$5f
-    bcc .done
-    cmp #$c1
-    bcc .none
-    cmp #$db
-    bcs .none
-    and #$7f
-    rts
-.small:
-    ora #$20
-    rts
-.special:
-    lda .zscii,x
-    rts
-.none:
-    lda #0
-.done:
-    tax
-    rts
-; Return and Shift-Return, Delete, Run/Stop, the left arrow, Shift-Space, the cursor keys, F1 to F8.
-.petscii:
-    @db $0d, $8d, $14, $03, $5f, $a0, $91, $11, $9d, $1d, $85, $89, $86, $8a, $87, $8b, $88, $8c
-.zscii:
-    @db 13, 13, 8, 27, 95, 32, 129, 130, 131, 132, 133, 134, 135, 136, 137, 138, 139, 140
+    jmp key_translate
 
 ; A picture that is still on its way comes before any page that may be needed.
 machine_busy:
-    lda $c6
+    lda KEY_COUNT
 @if LATE_PICTURES
     ora picture_state
 @endif

@@ -108,9 +108,17 @@ impl Board {
         Lines { atn: port & 0x08 != 0, clock: port & 0x10 != 0, data: port & 0x20 != 0 }
     }
 
+    /// Brings the drives up to date, before a hand changes anything.
+    pub fn settle_drives(&mut self) {
+        self.serial_bus();
+    }
+
     /// Brings the drives up to date, and returns the lines that anything pulls low.
     fn serial_bus(&mut self) -> Lines {
         let host = self.serial_lines();
+        if self.drives.iter().any(Drive::is_busy) {
+            self.drives.iter_mut().for_each(|drive| drive.wait_for_others(self.clock));
+        }
         self.drives.iter_mut().fold(host, |bus, drive| bus | drive.advance(self.clock, host))
     }
 

@@ -1,5 +1,5 @@
-//! A Commodore 64 without ROMs. The clock starts where the kernal hands over: at RUN, with the
-//! first file in memory, or at a cartridge's reset.
+//! A Commodore 64 without ROMs. It starts where the kernal hands over: at RUN, with the first file
+//! in memory, or at a cartridge's reset. With a true drive the clock allows for the time until then.
 //!
 //! The interpreter waits for a key by calling GETIN, and keys go into the kernal's buffer.
 
@@ -24,7 +24,7 @@ use self::board::Board;
 use self::expansion::{EasyFlash, Reu};
 pub use self::vic::Video;
 use crate::computer::bad_image;
-pub use crate::parts::commodore::dos::Dos;
+pub use crate::parts::commodore::dos::{Dos, Model};
 pub use crate::parts::commodore::serial::Drive;
 use crate::parts::commodore::{dos, petscii};
 use crate::parts::mos6502::cpu;
@@ -33,6 +33,9 @@ use crate::{Computer, Release, WriteFaults};
 
 const COLUMNS: usize = 40;
 const ROWS: usize = 25;
+/// From power-on to RUN under VICE's autostart, and for each block of the file besides.
+const KERNAL_START: u64 = 4_500_000;
+const KERNAL_BLOCK: u64 = 640_000;
 const BRK: u8 = 0x00;
 
 /// The machine and what is plugged into it.
@@ -41,14 +44,21 @@ pub struct Setup {
     pub video: Video,
     /// The drive's device number. Beside a tape, program or cartridge it holds an empty disk.
     pub drive: Option<u8>,
+    /// Without one, the drive that the disk is for.
+    pub model: Option<Model>,
     pub reu_kilobytes: Option<usize>,
     /// A cartridge with RAM at $DF00 that overwrites zero page in every kernal call.
     pub fast_loader: bool,
 }
 
 impl Setup {
-    pub const USUAL: Self =
-        Self { video: Video::Pal, drive: Some(8), reu_kilobytes: None, fast_loader: false };
+    pub const USUAL: Self = Self {
+        video: Video::Pal,
+        drive: Some(8),
+        model: None,
+        reu_kilobytes: None,
+        fast_loader: false,
+    };
 }
 
 /// What the game is started from.
@@ -73,6 +83,8 @@ pub struct C64 {
     /// The second disk of a release, until the program asks for it at this address.
     story_disk: Option<(u16, Disk)>,
     band_rows: usize,
+    /// The cycles before the first instruction.
+    kernal_cycles: u64,
     /// What stands for a drive's faults where there is no drive.
     no_faults: WriteFaults,
 }
@@ -101,7 +113,12 @@ impl C64 {
                 let program = dos::first_program(&disk).map_err(bad_image)?;
                 let no_drive = || Fault::Media("a disk needs a drive".into());
                 let drive = board.drives.first_mut().ok_or_else(no_drive)?;
-                drive.dos.disk = Some(disk);
+                drive.dos.model = setup.model.unwrap_or(Model::for_disk(disk.kind()));
+                drive.have_loaded(disk);
+                if drive.dos.model.is_true() {
+                    c64.kernal_cycles =
+                        KERNAL_START + KERNAL_BLOCK * program.data.len() as u64 / 254;
+                }
                 if let Some(second) = release.images.get(1) {
                     let disk = Disk::read(&second.bytes).map_err(bad_image)?;
                     c64.story_disk = Some((release.symbol("disk_ask")?, disk));
@@ -132,6 +149,7 @@ impl C64 {
             characters: Characters::of(release),
             story_disk: None,
             band_rows: release.band_rows.into(),
+            kernal_cycles: 0,
             no_faults: WriteFaults::default(),
         };
         c64.cpu.registers.stack_pointer.0 = 0xF6;
@@ -143,11 +161,12 @@ impl C64 {
 
     /// Plugs in a drive with an empty disk.
     pub fn attach_drive(&mut self, number: u8) {
-        let drive = Drive::new(number, Dos::new(Some(dos::empty_disk())));
+        let drive = Drive::new(number, Dos::new(Some(dos::empty_disk())), self.cycles_per_second());
         self.cpu.memory.drives.push(drive);
     }
 
     pub fn drive(&mut self, number: u8) -> Option<&mut Drive> {
+        self.cpu.memory.settle_drives();
         self.cpu.memory.drives.iter_mut().find(|drive| drive.number == number)
     }
 
@@ -198,8 +217,9 @@ impl C64 {
         self.cpu.memory.drives.iter().find_map(|drive| drive.complaint)
     }
 
-    fn dos(&mut self) -> Option<&mut Dos> {
-        self.cpu.memory.drives.first_mut().map(|drive| &mut drive.dos)
+    fn first_drive(&mut self) -> Option<&mut Drive> {
+        self.cpu.memory.settle_drives();
+        self.cpu.memory.drives.first_mut()
     }
 }
 
@@ -225,7 +245,7 @@ impl Computer for C64 {
         if let Some((_, disk)) =
             self.story_disk.take_if(|(asks, _)| self.started && *asks == address)
         {
-            self.cpu.memory.drives[0].dos.disk = Some(disk);
+            self.cpu.memory.drives[0].insert(Some(disk));
             self.press('\n')?;
         }
         if address == kernal::GETIN && self.ram()[kernal::KEY_COUNT] == 0 {
@@ -248,12 +268,12 @@ impl Computer for C64 {
     }
 
     fn eject(&mut self) -> Option<Vec<u8>> {
-        Some(self.dos()?.disk.take()?.bytes().into())
+        Some(self.first_drive()?.insert(None)?.bytes().into())
     }
 
     fn insert(&mut self, image: &[u8]) -> Result<(), Fault> {
-        let dos = self.dos().ok_or(Fault::Media("there is no drive".into()))?;
-        dos.disk = Some(Disk::read(image).map_err(bad_image)?);
+        let drive = self.first_drive().ok_or(Fault::Media("there is no drive".into()))?;
+        drive.insert(Some(Disk::read(image).map_err(bad_image)?));
         Ok(())
     }
 
@@ -284,7 +304,7 @@ impl Simulator for C64 {
     }
 
     fn cycles(&self) -> u64 {
-        self.cpu.memory.clock
+        self.kernal_cycles + self.cpu.memory.clock
     }
 
     fn cycles_per_second(&self) -> u64 {

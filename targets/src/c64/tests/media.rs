@@ -80,7 +80,7 @@ fn any_title_gives_a_disk_that_starts() {
         assert_eq!(built.disk(0).files().unwrap()[0].name.to_string(), name);
         if title == long {
             let mut c64 = built.power_on(Setup::USUAL);
-            c64.wait(100_000).unwrap();
+            c64.wait(40_000).unwrap();
             assert!(c64.screen().contains("Ein uberaus langer Titel"), "{}", c64.screen());
         }
     }
@@ -103,13 +103,13 @@ fn a_disk_taken_out_or_changed_in_play_is_asked_for() {
     let other = build_paged(Probe { release: 2, ..Probe::of(40) }, "d64").disk(0);
     let mut c64 = built.start();
     for (passage, wrong) in [(150, None), (120, Some(other))] {
-        dos(&mut c64).disk = wrong;
+        c64.drive(8).unwrap().insert(wrong);
         play(
             &mut c64,
             &[(&format!("t {passage}"), "The disk cannot be read. Insert the story disk")],
         );
         assert_shows(&c64.type_key(' ').unwrap().text, "Insert the story disk");
-        dos(&mut c64).disk = Some(built.disk(0));
+        c64.drive(8).unwrap().insert(Some(built.disk(0)));
         assert_shows(&c64.type_key(' ').unwrap().text, &format!("Passage {passage}."));
     }
 }
@@ -124,7 +124,7 @@ fn a_copy_of_a_paged_disks_files_alone_does_not_play() {
 
 #[test]
 fn a_drive_that_hangs_within_a_sector_times_out() {
-    let mut c64 = build_paged(Probe::of(40), "d64").start();
+    let mut c64 = build_paged(Probe::of(40), "d64").start_with(VIRTUAL);
     c64.drive(8).unwrap().hangs_after = Some(100);
     play(&mut c64, &[("t 150", "The disk cannot be read.")]);
     c64.drive(8).unwrap().hangs_after = None;
@@ -139,7 +139,7 @@ fn with_a_ram_expansion_no_page_is_read_twice() {
     for (reu_kilobytes, fast_loader, rereads) in
         [(None, true, 20), (Some(128), false, 1), (Some(512), false, 0)]
     {
-        let setup = Setup { reu_kilobytes, fast_loader, ..Setup::USUAL };
+        let setup = Setup { reu_kilobytes, fast_loader, ..VIRTUAL };
         let mut c64 =
             if fast_loader { built.start_with(setup) } else { built.start_with_reu(setup, "y") };
         read_passages(&mut c64, probe, 30);
@@ -171,7 +171,7 @@ fn a_damaged_medium_says_so() {
         .position(|block| block == disk.block(Block { track, sector }).unwrap());
     built.release.images[0].bytes[at.unwrap() * 256] = 0;
     let mut c64 = built.power_on(Setup::USUAL);
-    c64.wait(1_000_000).unwrap();
+    c64.wait(8_000_000).unwrap();
     assert!(c64.screen().contains("The disk cannot be read."), "{}", c64.screen());
 
     let mut built = build(Probe::default(), "tap");

@@ -1,10 +1,11 @@
+mod fast;
 mod golden;
 mod media;
 mod pictures;
 mod saves;
 mod vice;
 
-use crate::c64::simulator::{C64, Dos, Setup, Source, Video};
+use crate::c64::simulator::{C64, Dos, Model, Setup, Source, Video};
 use crate::{Computer, Error, Pictures, Release, Request};
 use arcc_disk_images::cbm::{Disk, FileKind, Name};
 use arcc_imgconv::{Mode, Slot, Target};
@@ -92,6 +93,9 @@ impl Built {
         Disk::read(&self.release.images[index].bytes).unwrap()
     }
 }
+
+/// A drive that speaks only the standard protocol.
+const VIRTUAL: Setup = Setup { model: Some(Model::Virtual), ..Setup::USUAL };
 
 fn dos(c64: &mut C64) -> &mut Dos {
     &mut c64.drive(8).unwrap().dos

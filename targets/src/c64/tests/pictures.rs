@@ -37,12 +37,13 @@ fn the_split_holds_while_a_slow_drive_is_read_and_written() {
 
 #[test]
 fn a_picture_that_breaks_off_leaves_a_clear_band_and_says_nothing() {
-    let mut c64 = build_illustrated(Mode::Nine, "d64").start();
-    let disk = dos(&mut c64).disk.as_mut().unwrap();
+    let built = build_illustrated(Mode::Nine, "d64");
+    let (mut c64, mut disk) = (built.start(), built.disk(0));
     let whole = disk.read_file(&disk.find(b"PIC.012C").unwrap().unwrap()).unwrap();
     disk.scratch(b"PIC.012C").unwrap();
     let name = Name::from_text("PIC.012C");
     disk.write_file(name, FileKind::Sequential, &whole[..whole.len() - 50]).unwrap();
+    c64.insert(disk.bytes()).unwrap();
     for (id, shown) in [(1, 1), (300, 0), (1, 1)] {
         assert_eq!(c64.type_line(&format!("p {id}")).unwrap().text, ">");
         assert_band(&mut c64, Mode::Nine, shown);
@@ -102,7 +103,7 @@ fn a_picture_from_disk_delays_neither_the_text_nor_the_keys() {
     let built = try_build(&request, "d64").unwrap();
     let opened = |c64: &mut C64| dos(c64).log.iter().filter(|name| name.contains("PIC")).count();
     for (line, reply, times_opened) in [("t 70\n", "Passage 70.", 1), ("s\nx\n", "Name", 2)] {
-        let mut c64 = built.start();
+        let mut c64 = built.start_with(VIRTUAL);
         // The slow typist leaves nothing to be read ahead.
         type_ahead(&mut c64, "p 1", 100);
         type_ahead(&mut c64, "\n", 12);
@@ -124,9 +125,11 @@ fn a_picture_from_disk_delays_neither_the_text_nor_the_keys() {
 
 #[test]
 fn a_key_may_come_at_any_point_of_a_picture() {
-    let mut c64 = build_illustrated(Mode::Nine, "d64").start();
-    type_ahead(&mut c64, "p 1\n", 8);
-    type_ahead(&mut c64, "p 300\n", 2);
-    (0..120).for_each(|_| type_ahead(&mut c64, "c\x08", 1));
-    assert_band(&mut c64, Mode::Nine, 300);
+    for setup in [Setup::USUAL, VIRTUAL] {
+        let mut c64 = build_illustrated(Mode::Nine, "d64").start_with(setup);
+        type_ahead(&mut c64, "p 1\n", 8);
+        type_ahead(&mut c64, "p 300\n", 2);
+        (0..120).for_each(|_| type_ahead(&mut c64, "c\x08", 1));
+        assert_band(&mut c64, Mode::Nine, 300);
+    }
 }

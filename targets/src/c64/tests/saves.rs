@@ -30,7 +30,7 @@ fn disk_in(c64: &mut C64) -> Disk {
 /// The count that the save `one` on `disk` gives on a machine just switched on.
 fn restored_count(disk: &Disk) -> String {
     let mut c64 = CARTRIDGE.start();
-    dos(&mut c64).disk = Some(disk.clone());
+    c64.drive(8).unwrap().insert(Some(disk.clone()));
     play(&mut c64, &[("r", "one"), ("one", "Result 2."), ("v", "Sum 512.")]);
     c64.type_line("n").unwrap().text.lines().next().unwrap().into()
 }
@@ -49,7 +49,7 @@ fn a_save_that_a_power_cut_left_under_its_new_name_is_found() {
 fn the_disk_that_vice_makes_for_a_program_takes_no_save() {
     let mut c64 = build(Probe::default(), "prg").start();
     let disk = Disk::format(DiskKind::D64, Name::from_text("autostart"), *b"00");
-    dos(&mut c64).disk = Some(disk.clone());
+    c64.drive(8).unwrap().insert(Some(disk.clone()));
     play(
         &mut c64,
         &[("s", ""), ("one", "throws this disk away. Attach another, and save again. Result 0.")],
@@ -61,7 +61,7 @@ fn the_disk_that_vice_makes_for_a_program_takes_no_save() {
 fn a_missing_disk_drive_or_save_gives_a_message() {
     let mut c64 = CARTRIDGE.start();
     play(&mut c64, &[("r", ""), ("one", "no save of that name. Result 0.")]);
-    dos(&mut c64).disk = None;
+    c64.drive(8).unwrap().insert(None);
     play(&mut c64, &[("s", "no disk in the drive"), ("one", "no disk in the drive. Result 0.")]);
     let mut c64 = CARTRIDGE.start_with(Setup { drive: None, ..Setup::USUAL });
     for command in ["s", "r"] {
@@ -108,7 +108,11 @@ fn after_a_save_on_another_disk_the_story_disk_is_asked_back() {
     let built = build_paged(Probe::of(20), "d64");
     let mut c64 = built.start();
     play(&mut c64, &[("s", "")]);
-    dos(&mut c64).disk = Some(Disk::format(DiskKind::D64, Name::from_text("saves"), *b"00"));
+    c64.drive(8).unwrap().insert(Some(Disk::format(
+        DiskKind::D64,
+        Name::from_text("saves"),
+        *b"00",
+    )));
     play(&mut c64, &[("one", "Insert the story disk")]);
     let saves = dos(&mut c64).disk.replace(built.disk(0)).unwrap();
     assert_shows(&c64.type_key(' ').unwrap().text, "Result 1.");

@@ -3,19 +3,21 @@
 //! ```text
 //! boot disk    TITLE          the loader, first in the directory and on its track
 //!              GAME.DATA      the interpreter and what stays in RAM, packed
+//! each disk    GAME.DRIVE     the fast loader's code for the drive, on the directory track
 //! story disk   ID.1A2B3C4D    an empty file by which the game knows the disk
 //!              PIC.0008 ...   slot files
 //!              story pages    raw sectors, marked as in use
 //! ```
 
-use arcc_assembler::{AssemblyError, Segment};
+use arcc_assembler::{AssemblyError, Segment, Source};
 use arcc_disk_images::cbm::{BLOCK_SIZE, Block, Disk, DiskKind, FileKind, Name};
 use arcc_disk_images::prg::Program;
 use arcc_interp_6502::{Machine, Options};
 use arcc_story_analysis::save;
 
-use super::pages::{self, DiskLayout, STAMP_LENGTH};
-use crate::parts::mos6502::{self, Fitted};
+use super::fast::{DRIVE_FILE, DriveCode};
+use super::pages::{self, DiskLayout, Pace, STAMP_LENGTH};
+use crate::parts::mos6502::{self, Fitted, pictures};
 use crate::pipeline::{Job, Packed};
 use crate::{Error, Image, Report, Usage};
 
@@ -25,13 +27,45 @@ pub(super) const IMAGE_FILE: &str = "GAME.DATA";
 /// What one machine brings to its disks.
 pub struct Host {
     /// The layer, for a disk of this layout.
-    pub layer: fn(&Job, &DiskLayout) -> Machine,
+    pub layer: fn(&Job, &DiskLayout, &DriveCode) -> Machine,
     /// The disk's first file, which loads `GAME.DATA`.
-    pub loader: fn(&Job, &Fitted, &DiskLayout) -> Result<Program, AssemblyError>,
+    pub loader: fn(&Job, &Fitted, &BootDisk) -> Result<Program, AssemblyError>,
+    pub pace: Pace,
     /// What the loader unpacks and shows before the interpreter.
     pub cover: fn(&Job) -> Vec<Segment>,
     /// What the player types, as in "Start it with ...".
     pub start: &'static str,
+}
+
+/// What a loader is told of the disk that it comes from.
+pub struct BootDisk<'a> {
+    pub layout: &'a DiskLayout,
+    pub drive: &'a DriveCode,
+    /// Where `GAME.DATA` starts.
+    pub image: Block,
+    pub is_story_disk: bool,
+}
+
+impl BootDisk<'_> {
+    /// The loader, whose entry is `load`. They follow the machine's own source of `bus.md`.
+    pub fn sources() -> Vec<Source> {
+        let bus = [asm!("parts/commodore/asm/serial.s"), asm!("parts/commodore/asm/drive.s")];
+        let rest = [
+            asm!("parts/mos6502/asm/unpack_quickly.s"),
+            asm!("parts/mos6502/asm/segments.s"),
+            asm!("parts/commodore/asm/loader.s"),
+        ];
+        bus.into_iter().chain(DriveCode::host_sources()).chain(rest).collect()
+    }
+
+    pub fn constants(&self) -> [(&'static str, usize); 4] {
+        [
+            ("DOUBLE_SIDED", self.layout.double_sided.into()),
+            ("IS_STORY_DISK", self.is_story_disk.into()),
+            ("IMAGE_TRACK", self.image.track.into()),
+            ("IMAGE_SECTOR", self.image.sector.into()),
+        ]
+    }
 }
 
 /// An interpreter that has been told of its disk, with the parts that go there.
@@ -40,6 +74,7 @@ struct Content<'a> {
     job: &'a Job<'a>,
     kind: DiskKind,
     layout: DiskLayout,
+    drive: DriveCode,
     fitted: Fitted,
     checksum: u32,
     pages: Vec<u16>,
@@ -102,13 +137,23 @@ fn saves_note(disk: &Disk, job: &Job) -> String {
 
 impl<'a> Content<'a> {
     fn new(host: &'a Host, job: &'a Job, kind: DiskKind, options: &Options) -> Result<Self, Error> {
-        let layout = DiskLayout::of(kind);
-        let mut fitted = Fitted::new(job, (host.layer)(job, &layout), options)?;
+        let (layout, drive) = (DiskLayout::of(kind, host.pace), DriveCode::of(kind)?);
+        let mut fitted = Fitted::new(job, (host.layer)(job, &layout, &drive), options)?;
         let pages = pages::pages_on_disk(&fitted.interpreter);
         let checksum = checksum(job, &pages);
         pages::bind_to_disk(&mut fitted.interpreter, &stamp(checksum));
-        let packed = fitted.packed_after(&(host.cover)(job));
-        Ok(Self { host, job, kind, layout, fitted, checksum, pages, packed })
+        let packed = Vec::new();
+        let mut content = Self { host, job, kind, layout, drive, fitted, checksum, pages, packed };
+        // The pictures come before the image, so a trial tells it where they are. A disk that is too
+        // full for that is refused later, with its sizes.
+        let mut trial = content.format(0);
+        let places =
+            content.write_pages(&mut trial).and_then(|()| content.write_pictures(&mut trial));
+        let entries = job.pictures.keys().zip(places.unwrap_or_default());
+        let entries = entries.map(|(&id, first)| (id, [first.track, first.sector]));
+        pictures::fill_table(&mut content.fitted.interpreter, entries);
+        content.packed = content.fitted.packed_after(&(host.cover)(job));
+        Ok(content)
     }
 
     fn boot_blocks(&self) -> usize {
@@ -138,8 +183,7 @@ impl<'a> Content<'a> {
     fn one_disk(&self) -> Result<Packed, Error> {
         let mut disk = self.format(0);
         self.write_pages(&mut disk)?;
-        self.write_boot_files(&mut disk)?;
-        self.write_story_files(&mut disk)?;
+        self.write_files(&mut disk, true)?;
         let parts = [("packed image", self.boot_blocks())].into_iter().chain(self.story_parts());
         let usage = Usage::new("disk", "blocks", self.kind.capacity(), parts);
         let report = Report {
@@ -153,7 +197,7 @@ impl<'a> Content<'a> {
 
     fn two_disks(&self) -> Result<Packed, Error> {
         let (mut boot, mut story) = (self.format(1), self.format(0));
-        self.write_boot_files(&mut boot)?;
+        self.write_files(&mut boot, false)?;
         self.write_pages(&mut story)?;
         self.write_story_files(&mut story)?;
         let capacity = self.kind.capacity();
@@ -191,25 +235,59 @@ impl<'a> Content<'a> {
         Ok(())
     }
 
-    fn write_boot_files(&self, disk: &mut Disk) -> Result<(), Error> {
-        let loader = (self.host.loader)(self.job, &self.fitted, &self.layout)?;
+    /// The loader must come first in the directory, and know where the image will be.
+    fn write_files(&self, disk: &mut Disk, is_story_disk: bool) -> Result<(), Error> {
+        let write_rest = |disk: &mut Disk| {
+            match is_story_disk {
+                true => self.write_story_files(disk)?,
+                false => self.write_drive_code(disk)?,
+            }
+            self.write_data(disk, IMAGE_FILE, &self.packed, self.host.pace.image)
+        };
+        let image = write_rest(&mut disk.clone())?;
+        let boot = BootDisk { layout: &self.layout, drive: &self.drive, image, is_story_disk };
+        let loader = (self.host.loader)(self.job, &self.fitted, &boot)?;
         disk.write_boot_file(super::name(self.job), &loader.to_bytes())?;
-        Ok(disk.write_file(Name::from_text(IMAGE_FILE), FileKind::Sequential, &self.packed)?)
+        write_rest(disk).map(drop)
+    }
+
+    fn write_drive_code(&self, disk: &mut Disk) -> Result<(), Error> {
+        Ok(disk.write_file_in(&self.drive.blocks, Name::from_text(DRIVE_FILE), &self.drive.code)?)
     }
 
     fn write_story_files(&self, disk: &mut Disk) -> Result<(), Error> {
+        self.write_drive_code(disk)?;
         if !self.pages.is_empty() || !self.job.pictures.is_empty() {
             // The shortest program that a drive lists and copies: a load address and no lines.
             let empty = Program { address: Program::BASIC_START, data: vec![0, 0] };
             disk.write_boot_file(Name::from_petscii(&stamp(self.checksum)), &empty.to_bytes())?;
         }
-        for (&id, picture) in &self.job.pictures {
-            disk.write_file(
-                Name::from_text(&pages::picture_file(id)),
-                FileKind::Sequential,
-                &picture.file,
-            )?;
-        }
-        Ok(())
+        self.write_pictures(disk).map(drop)
+    }
+
+    /// Gives the first block of each.
+    fn write_pictures(&self, disk: &mut Disk) -> Result<Vec<Block>, Error> {
+        let pictures = self.job.pictures.iter();
+        pictures
+            .map(|(&id, picture)| {
+                self.write_data(
+                    disk,
+                    &pages::picture_file(id),
+                    &picture.file,
+                    self.host.pace.picture,
+                )
+            })
+            .collect()
+    }
+
+    fn write_data(
+        &self,
+        disk: &mut Disk,
+        name: &str,
+        data: &[u8],
+        pace: u16,
+    ) -> Result<Block, Error> {
+        let interleave = |track| pages::interleave(self.kind, track, pace);
+        Ok(disk.write_interleaved(Name::from_text(name), FileKind::Sequential, data, interleave)?)
     }
 }

@@ -1,8 +1,8 @@
 //! A drive's DOS: channels, files, the directory listing, and the commands on channel 15.
 //!
-//! It knows `I`, `S`, `R`, `U1` and `U0>M1`, and answers with a 1541's error numbers.
+//! It knows `I`, `S`, `R`, `U1`, `U0>M1`, `M-R`, `M-W` and `M-E`, and answers with a 1541's error numbers.
 //!
-//! Not implemented: relative files, appending, `@` replacement, memory and other block commands.
+//! Not implemented: relative files, appending, `@` replacement and other block commands.
 
 use arcc_disk_images::Error;
 use arcc_disk_images::cbm::{Block, Disk, DiskKind, FileKind, Name};
@@ -27,6 +27,43 @@ const DISK_FULL: u8 = 72;
 const POWER_ON: u8 = 73;
 const NOT_READY: u8 = 74;
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Model {
+    #[default]
+    C1541,
+    C1571,
+    C1581,
+    /// As VICE's virtual drive: no mechanism, no CPU, and zeros for a ROM.
+    Virtual,
+    /// As an SD2IEC: the same, but it answers as a 1541 to those who ask.
+    Imitation,
+}
+
+impl Model {
+    pub fn for_disk(kind: DiskKind) -> Self {
+        match kind {
+            DiskKind::D64 => Self::C1541,
+            DiskKind::D71 => Self::C1571,
+            DiskKind::D81 => Self::C1581,
+        }
+    }
+
+    pub(crate) fn is_true(self) -> bool {
+        !matches!(self, Self::Virtual | Self::Imitation)
+    }
+
+    /// The end of the model's number, in the ROM's greeting.
+    fn rom(self, address: usize) -> u8 {
+        match (self, address) {
+            (Self::C1541 | Self::Imitation, 0xe5c6) => b'4',
+            (Self::C1571, 0xe5c6) => b'7',
+            (Self::C1581, 0xa6e9) => b'8',
+            (Self::C1541 | Self::C1571 | Self::Imitation, 0xe5c7) | (Self::C1581, 0xa6ea) => 0xb1,
+            _ => 0,
+        }
+    }
+}
+
 #[derive(Default)]
 enum Channel {
     #[default]
@@ -39,7 +76,15 @@ enum Channel {
 #[derive(Default)]
 pub struct Dos {
     pub disk: Option<Disk>,
+    pub model: Model,
     pub faults: WriteFaults,
+    /// Sectors that only DOS's own patience gets right.
+    pub weak: Vec<Block>,
+    pub(super) ram: Vec<u8>,
+    /// Where an `M-E` has sent the CPU.
+    pub(super) start: Option<u16>,
+    /// The blocks that it has read or written, for the drive to take its time over.
+    pub(super) touched: Vec<Block>,
     /// Every command and file name received.
     pub log: Vec<String>,
     channels: [Channel; 16],
@@ -47,13 +92,13 @@ pub struct Dos {
     /// A name or a command so far.
     text: Option<Vec<u8>>,
     /// The id of the disk when it was last initialised. Block reads of another disk fail.
-    known_id: Option<[u8; 2]>,
-    double_sided: bool,
+    pub(super) known_id: Option<[u8; 2]>,
+    pub(super) double_sided: bool,
 }
 
 impl Dos {
     pub(crate) fn new(disk: Option<Disk>) -> Self {
-        let mut dos = Self { disk, ..Self::default() };
+        let mut dos = Self { disk, ram: vec![0; 0x2000], ..Self::default() };
         dos.report(POWER_ON);
         dos
     }
@@ -102,6 +147,11 @@ impl Dos {
             let done =
                 if self.current == COMMANDS { self.command(&text) } else { self.open(&text) };
             self.report(done.unwrap_or_else(|error| error));
+            if let [b'M', b'-', b'R', low, high, count] = text[..] {
+                let addresses = (u16::from_le_bytes([low, high]).into()..).take(count.into());
+                let byte = |at: usize| self.ram.get(at).copied().unwrap_or(self.model.rom(at));
+                self.channels[COMMANDS] = Channel::Reading(addresses.map(byte).collect(), 0);
+            }
         }
         true
     }
@@ -118,10 +168,29 @@ impl Dos {
     pub(crate) fn consume(&mut self) {
         if let Channel::Reading(_, at) | Channel::Buffer(_, at) = &mut self.channels[self.current] {
             *at += 1;
+            if *at % 254 == 0 && matches!(self.channels[self.current], Channel::Reading(..)) {
+                self.touch_directory(&[1]);
+            }
         }
         if self.current == COMMANDS && self.peek().is_none() {
             self.report(OK);
         }
+    }
+
+    pub(super) fn kind(&self) -> DiskKind {
+        self.disk.as_ref().map_or(DiskKind::D64, Disk::kind)
+    }
+
+    /// What DOS does when the disk has been changed.
+    pub(super) fn forget_disk(&mut self) {
+        self.channels[..COMMANDS].fill_with(Channel::default);
+        self.known_id = None;
+    }
+
+    /// The map is sector 0 of the directory track, and the files are listed from sector 1.
+    fn touch_directory(&mut self, sectors: &[u8]) {
+        let track = self.kind().directory_track();
+        self.touched.extend(sectors.iter().map(|&sector| Block { track, sector }));
     }
 
     fn take_channel(&mut self) -> Channel {
@@ -148,12 +217,15 @@ impl Dos {
     }
 
     fn initialise(&mut self) -> Result<&Disk, u8> {
+        self.touch_directory(if self.known_id.is_none() { &[0, 1] } else { &[1] });
         let disk = self.disk.as_ref().ok_or(NOT_READY)?;
         self.known_id = Some(disk.label().or(Err(NOT_READY))?.1);
         Ok(disk)
     }
 
     fn change<T>(&mut self, write: impl FnOnce(&mut Disk) -> Result<T, u8>) -> Result<T, u8> {
+        // Each write is read back, a turn later.
+        self.touch_directory(&[1, 1]);
         let disk = self.disk.as_mut().ok_or(NOT_READY)?;
         if self.faults.protected {
             return Err(PROTECTED);
@@ -199,7 +271,15 @@ impl Dos {
     fn command(&mut self, text: &[u8]) -> Result<u8, u8> {
         let argument = after_colon(text);
         match text {
+            b"U0>M1" if self.model == Model::C1541 => return Err(SYNTAX_ERROR),
             b"U0>M1" => self.double_sided = true,
+            [b'M', b'-', b'W', low, high, count, bytes @ ..] if bytes.len() == (*count).into() => {
+                let cells = self.ram.iter_mut().skip(u16::from_le_bytes([*low, *high]).into());
+                cells.zip(bytes).for_each(|(cell, byte)| *cell = *byte);
+            }
+            [b'M', b'-', b'E', low, high] if self.model.is_true() => {
+                self.start = Some(u16::from_le_bytes([*low, *high]));
+            }
             [b'U', b'1', _, numbers @ ..] => self.read_block(numbers)?,
             [b'I', ..] => drop(self.initialise()?),
             [b'S', ..] => {
@@ -227,19 +307,27 @@ impl Dos {
         let text = String::from_utf8_lossy(numbers);
         let numbers: Vec<_> = text.split([' ', ',']).filter_map(|n| n.parse::<u8>().ok()).collect();
         let [channel, 0, track, sector] = numbers[..] else { return Err(SYNTAX_ERROR) };
+        let block = Block { track, sector };
+        let sector = self.sector(block).map(<[u8]>::to_vec);
         let Some(Channel::Buffer(data, at)) = self.channels.get_mut(usize::from(channel)) else {
             return Err(NO_CHANNEL);
         };
+        (*data, *at) = (sector?, 0);
+        self.touched.push(block);
+        Ok(())
+    }
+
+    pub(super) fn sector(&self, block: Block) -> Result<&[u8], u8> {
         let disk = self.disk.as_ref().ok_or(NOT_READY)?;
-        if disk.label().ok().map(|(_, id)| id) != self.known_id {
+        // A 1581's sector headers hold no id.
+        if self.model != Model::C1581 && disk.label().ok().map(|(_, id)| id) != self.known_id {
             return Err(ID_MISMATCH);
         }
         // On a C64 a 1571 starts as a 1541.
-        if disk.kind() == DiskKind::D71 && track > 35 && !self.double_sided {
+        if disk.kind() == DiskKind::D71 && block.track > 35 && !self.double_sided {
             return Err(ILLEGAL_BLOCK);
         }
-        (*data, *at) = (disk.block(Block { track, sector }).or(Err(ILLEGAL_BLOCK))?.to_vec(), 0);
-        Ok(())
+        disk.block(block).or(Err(ILLEGAL_BLOCK))
     }
 }
 

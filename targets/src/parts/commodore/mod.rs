@@ -1,24 +1,34 @@
 //! What the Commodore machines share: disks, the serial bus, and the drive that a simulator has.
+//!
+//! `bus.md` lists what a machine supplies.
 
 pub mod disks;
 pub mod dos;
+pub mod fast;
+pub mod gcr;
+mod mechanism;
 pub mod pages;
+mod processor;
 pub mod saves;
 pub mod serial;
+#[cfg(test)]
+pub mod vice;
 
 use arcc_assembler::Source;
 use arcc_disk_images::cbm::Name;
 
+use super::font::derived::Rom;
 use super::mos6502;
 use crate::pipeline::Job;
 
-/// The serial bus and saved games, which every medium needs.
+/// The serial bus, saved games and key codes, which every medium needs.
 pub fn sources() -> Vec<Source> {
     let own = [
         asm!("parts/commodore/asm/serial.s"),
         asm!("parts/commodore/asm/drive.s"),
         asm!("parts/commodore/asm/files.s"),
         asm!("parts/commodore/asm/listing.s"),
+        asm!("parts/commodore/asm/petscii.s"),
     ];
     mos6502::save_dialogue().into_iter().chain(own).collect()
 }
@@ -43,4 +53,22 @@ pub fn petscii(key: char) -> Option<u8> {
         ' '..='@' | '['..='_' => Some(key as u8),
         _ => None,
     }
+}
+
+/// The lower-case character ROM's codes for ASCII, with look-alikes for what it lacks.
+pub fn rom() -> Rom {
+    let code = |ascii: u8| match ascii {
+        b'@' | b'[' | b']' | b'^' => ascii - 64,
+        b'a'..=b'z' => ascii - 96,
+        b'\\' => b'/',
+        b'_' => 100,
+        b'`' => b'\'',
+        b'{' => b'(',
+        b'|' => 93,
+        b'}' => b')',
+        b'~' => b'-',
+        _ => ascii,
+    };
+    let codes = (b' '..=b'~').map(|ascii| (ascii.into(), code(ascii))).chain([('£', 28)]).collect();
+    Rom { codes, capital_top: 0 }
 }

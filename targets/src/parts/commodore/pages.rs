@@ -11,29 +11,46 @@ pub const STAMP_LENGTH: usize = 11;
 /// The runs of unstored pages that a story disk can leave out.
 const DISK_GAPS: usize = 3;
 
-/// Where story pages go on a disk: through the tracks in order, and round each by `step`.
+/// Where story pages go on a disk: through the tracks in order, and round each by its interleave.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct DiskLayout {
     /// The pages that each track takes, from track 1 on.
     pub tracks: Vec<u8>,
-    /// Shares no factor with the size of any track.
-    pub step: u8,
+    pub kind: DiskKind,
+    pub pace: Pace,
     /// Whether the drive is a 1571 that must be told to use both sides.
     pub double_sided: bool,
     /// The track, sector and byte of the map of free blocks whose lowest bit is the first page's.
     pub map: [u8; 3],
 }
 
+/// The milliseconds from one sector to the next, for a machine that reads as fast as it can.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Pace {
+    pub page: u16,
+    /// These are unpacked meanwhile.
+    pub image: u16,
+    pub picture: u16,
+}
+
+/// How many sectors on the next one must be. A 1581 buffers whole tracks.
+pub(super) fn interleave(kind: DiskKind, track: u8, milliseconds: u16) -> u8 {
+    const TURN: u16 = 200;
+    match kind {
+        DiskKind::D81 => 1,
+        _ => (milliseconds * u16::from(kind.sectors(track))).div_ceil(TURN) as u8,
+    }
+}
+
 impl DiskLayout {
-    pub fn of(kind: DiskKind) -> Self {
+    pub fn of(kind: DiskKind, pace: Pace) -> Self {
         let size =
             |track| if kind.data_tracks().any(|t| t == track) { kind.sectors(track) } else { 0 };
         let (Block { track, sector }, offset) = kind.first_bitmap();
         Self {
             tracks: (1..=kind.tracks()).map(size).collect(),
-            // DOS's gap of 10, and one more for the command that each sector takes. A 1581 buffers
-            // whole tracks.
-            step: if kind == DiskKind::D81 { 1 } else { 11 },
+            kind,
+            pace,
             double_sided: kind == DiskKind::D71,
             map: [track, sector, offset],
         }
@@ -48,7 +65,6 @@ impl DiskLayout {
             ("MAP_SECTOR", sector),
             ("MAP_OFFSET", offset),
             ("DOUBLE_SIDED", self.double_sided.into()),
-            ("SECTOR_STEP", self.step.into()),
             ("DISK_GAPS", DISK_GAPS),
             ("STAMP_LENGTH", STAMP_LENGTH),
         ]));
@@ -58,17 +74,25 @@ impl DiskLayout {
 
     /// The track and sector of each stored page in turn.
     pub fn blocks(&self) -> impl Iterator<Item = (u8, u8)> {
-        let step = u16::from(self.step);
         (1..).zip(&self.tracks).flat_map(move |(track, &size)| {
-            (0..size).map(move |index| (track, (u16::from(index) * step % u16::from(size)) as u8))
+            let step = interleave(self.kind, track, self.pace.page);
+            let (mut sector, mut round) = (0, 0);
+            (0..size).map(move |_| {
+                let place = (track, sector);
+                sector = (sector + step) % size;
+                if sector == round {
+                    (sector, round) = (round + 1, round + 1);
+                }
+                place
+            })
         })
     }
 
-    /// The first track and the size of each run of equal tracks.
+    /// The first track, the size and the interleave of each run of equal tracks.
     fn zones(&self) -> Vec<u8> {
-        let mut zones: Vec<_> =
-            (1..).zip(&self.tracks).map(|(track, &size)| [track, size]).collect();
-        zones.dedup_by_key(|[_, size]| *size);
+        let zone = |(track, &size)| [track, size, interleave(self.kind, track, self.pace.page)];
+        let mut zones: Vec<_> = (1..).zip(&self.tracks).map(zone).collect();
+        zones.dedup_by_key(|[_, size, _]| *size);
         zones.into_iter().flatten().chain([u8::MAX]).collect()
     }
 }

@@ -8,14 +8,20 @@
 //! A talker that waits 200 µs before the first bit marks the last byte (EOI), and the listener
 //! answers with a pulse on DATA. Bytes sent under ATN address a device and a channel.
 //!
-//! The drive sends as fast as the protocol allows. It is as slow to listen as a 1541, whose
+//! A virtual drive sends as fast as the protocol allows. Any is as slow to listen as a 1541, whose
 //! polling loops set the least times below, and a host that breaks one is reported.
 //!
-//! Not implemented: mechanics, drive code and faster protocols.
+//! A true drive also takes the time of its `mechanism`, and has a `processor` for code sent to it.
+//!
+//! Not implemented: the faster protocols of a 1571, a 1581 and JiffyDOS.
 
 use std::ops::BitOr;
 
+use arcc_disk_images::cbm::Disk;
+
 use super::dos::Dos;
+use super::mechanism::Mechanism;
+use super::processor::Processor;
 
 const UNLISTEN: u8 = 0x3F;
 const HALF_BIT: u64 = 62;
@@ -25,6 +31,9 @@ const LEAST_EOI_PULSE: u64 = 62;
 const EOI_WAIT: u64 = 200;
 const ACCEPT_WAIT: u64 = 1000;
 const BETWEEN_BYTES: u64 = 40;
+/// What a true drive's DOS adds to each byte that it sends, and takes over a command.
+const DOS_BYTE: u64 = 520;
+const DOS_COMMAND: u64 = 2_000;
 
 /// The lines that one party pulls low.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -79,6 +88,11 @@ pub struct Drive {
     pub(crate) number: u8,
     /// The first rule of the protocol that the host broke.
     pub(crate) complaint: Option<&'static str>,
+    mechanism: Mechanism,
+    /// While it runs code that it was sent.
+    processor: Option<Processor>,
+    /// The host's cycles in a second.
+    hertz: u64,
     state: State,
     since: u64,
     busy_until: u64,
@@ -91,13 +105,16 @@ pub struct Drive {
 }
 
 impl Drive {
-    pub(crate) fn new(number: u8, dos: Dos) -> Self {
+    pub(crate) fn new(number: u8, dos: Dos, hertz: u64) -> Self {
         Self {
             dos,
             hangs_after: None,
             seek_cycles: 0,
             number,
             complaint: None,
+            mechanism: Mechanism::new(),
+            processor: None,
+            hertz,
             state: State::Idle,
             since: 0,
             busy_until: 0,
@@ -109,10 +126,85 @@ impl Drive {
         }
     }
 
+    /// Changes the disk, and gives the one that was in.
+    pub fn insert(&mut self, disk: Option<Disk>) -> Option<Disk> {
+        self.processor.iter_mut().for_each(Processor::change_disk);
+        std::mem::replace(&mut self.dos.disk, disk)
+    }
+
+    /// Whether code that it was sent has left the motor on.
+    pub fn is_turning(&self) -> bool {
+        self.mechanism.motor.is_some()
+    }
+
+    /// Whether it keeps every listener waiting, by holding DATA.
+    pub(crate) fn is_busy(&self) -> bool {
+        self.processor.is_some() || matches!(self.state, State::Attention | State::NotReady)
+    }
+
+    /// A listener times the talker's pause only from when all are ready.
+    pub(crate) fn wait_for_others(&mut self, clock: u64) {
+        if self.state == State::Ready {
+            self.since = clock;
+        }
+    }
+
+    /// Makes the head miss its next steps.
+    pub fn lose_steps(&mut self, count: usize) {
+        self.mechanism.lost_steps = count;
+    }
+
+    /// Leaves it as it is when it has just sent a file of `disk`.
+    pub(crate) fn have_loaded(&mut self, disk: Disk) {
+        self.dos.known_id = disk.label().ok().map(|(_, id)| id);
+        self.dos.disk = Some(disk);
+        self.mechanism.run_on(0);
+    }
+
+    fn microseconds(&self, clock: u64) -> u64 {
+        clock * 1_000_000 / self.hertz
+    }
+
+    /// Makes the drive busy for as long as DOS takes over the blocks that it has touched.
+    fn do_disk_work(&mut self, clock: u64) {
+        let (kind, blocks) = (self.dos.kind(), std::mem::take(&mut self.dos.touched));
+        if self.dos.model.is_true() {
+            let start = self.microseconds(clock) + if self.under_atn { DOS_COMMAND } else { 0 };
+            let work = |now, block| self.mechanism.dos_access(now, kind, block);
+            let done = blocks.into_iter().fold(start, work) * self.hertz / 1_000_000;
+            self.busy_until = self.busy_until.max(done);
+        }
+    }
+
+    /// The drive's lines, for as long as code that it was sent has the bus.
+    fn run_code(&mut self, clock: u64, host: Lines) -> Option<Lines> {
+        let now = self.microseconds(clock);
+        if let Some(address) =
+            self.dos.start.take_if(|_| self.state == State::Idle && !self.under_atn)
+        {
+            self.processor =
+                Some(Processor::new(&mut self.dos, &self.mechanism, address, now + DOS_COMMAND));
+        }
+        let processor = self.processor.as_mut()?;
+        if processor.run(now, host, &mut self.dos, &mut self.mechanism) {
+            return Some(processor.lines(self.dos.model, host));
+        }
+        self.complaint = self.complaint.or(processor.complaint);
+        self.processor = None;
+        // The host may be ready to send by now, and DOS does not wait to see CLOCK low first.
+        if host.atn {
+            (self.under_atn, self.state, self.since) = (true, State::NotReady, clock);
+        }
+        None
+    }
+
     /// Runs up to `clock` with the host's lines as given, and returns the drive's own.
     pub(crate) fn advance(&mut self, clock: u64, host: Lines) -> Lines {
         if self.hangs_after == Some(0) {
             return Lines { atn: false, clock: true, data: true };
+        }
+        if let Some(lines) = self.run_code(clock, host) {
+            return lines;
         }
         if host.atn != self.under_atn {
             self.under_atn = host.atn;
@@ -142,6 +234,7 @@ impl Drive {
     fn next(&mut self, clock: u64, host: Lines) -> Option<(State, u64)> {
         let (since, elapsed) = (self.since, clock - self.since);
         let after = |wait: u64, state| (elapsed >= wait).then_some((state, since + wait));
+        let fetch = BETWEEN_BYTES + HALF_BIT + if self.dos.model.is_true() { DOS_BYTE } else { 0 };
         let state = match self.state {
             State::Attention if host.clock => State::NotReady,
             State::NotReady if !host.clock && clock >= self.busy_until => {
@@ -168,10 +261,11 @@ impl Drive {
                 self.require(host.data, "the host let go of DATA as it began to listen");
                 return Some((State::Fetching, clock));
             }
-            State::Fetching if elapsed >= BETWEEN_BYTES + HALF_BIT => match self.dos.peek() {
+            State::Fetching if clock < self.busy_until && self.dos.model.is_true() => return None,
+            State::Fetching if elapsed >= fetch => match self.dos.peek() {
                 Some((byte, last)) => {
                     (self.byte, self.last) = (byte, last);
-                    return after(BETWEEN_BYTES + HALF_BIT, State::Offering);
+                    return after(fetch, State::Offering);
                 }
                 None => State::Idle,
             },
@@ -188,6 +282,7 @@ impl Drive {
             State::Sent if host.data => {
                 self.require(elapsed <= ACCEPT_WAIT, "the host accepted a byte too late");
                 self.dos.consume();
+                self.do_disk_work(clock);
                 self.count_byte();
                 State::Fetching
             }
@@ -212,6 +307,7 @@ impl Drive {
         }
         if self.byte == UNLISTEN {
             self.busy_until = clock + self.seek_cycles;
+            self.do_disk_work(clock);
         }
         match self.byte {
             0x20..=0x5F => {

@@ -17,6 +17,12 @@ pub fn table(entries: impl Iterator<Item = (u16, String, usize)>) -> [Source; 2]
     [asm!("parts/mos6502/asm/picture_table.s"), Source::new("pictures", text + "    @dw 0\n\n")]
 }
 
+/// Gives the entries of [`table`] two bytes that are known only once the interpreter is fitted.
+pub fn fill_table(interpreter: &mut Interpreter, entries: impl Iterator<Item = (u16, [u8; 2])>) {
+    let bytes = entries.flat_map(|(id, place)| [&id.to_le_bytes()[..], &place, &[0]].concat());
+    interpreter.fill("picture_table", &bytes.collect::<Vec<_>>());
+}
+
 /// Each picture is the packed sections of its slot file.
 pub fn in_memory(streams: &BTreeMap<u16, &[u8]>) -> Vec<Source> {
     let table = table(streams.keys().map(|&id| (id, label(id), 0)));

@@ -1,29 +1,14 @@
-; The loader of a disk: it unpacks the image as the drive sends it.
+; What a disk's loader shows: a progress bar or the cover, or that it has failed.
 
-@defn load_done, $ae
-@defn unpack_get, serial_get
+@defn load_done, SERIAL_ZP+11
 
-load:
+load_begin:
     lda #0
     sta load_done
     sta load_done+1
-    jsr drive_choose
-@if DOUBLE_SIDED
-    jsr drive_order
-    @db COMMAND, "U0>M1", 0
-@endif
-    jsr drive_order
-    @db OPEN_FILE, "0:GAME.DATA", 0
-    lda #USE_CHANNEL + FILE_CHANNEL
-    jsr serial_talk
-    jsr serial_get
-    cmp #IMAGE_VERSION
-    bne load_failed
-    jsr load_segments
-    jsr drive_end_reading
-    jmp ENTRY
+    rts
 
-load_failed:
+load_give_up:
 @if COVER
     jsr cover_give_way
 @endif

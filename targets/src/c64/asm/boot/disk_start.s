@@ -51,6 +51,8 @@ start:
     sta LOADER_START+$200,x
     lda loader+$300,x
     sta LOADER_START+$300,x
+    lda loader+$400,x
+    sta LOADER_START+$400,x
     inx
     bne .page
     ldx #TITLE_LENGTH
@@ -70,4 +72,10 @@ start:
     lda #VIDEO_POINTERS
     sta $d018
     dec PORT
+    jsr drive_choose
+@if DOUBLE_SIDED
+    jsr drive_order
+    @db COMMAND, "U0>M1", 0
+@endif
+    jsr fast_install
     jmp load

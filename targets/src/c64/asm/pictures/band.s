@@ -108,6 +108,10 @@ picture_draw:
     beq band_fill.show
 .load:
 @if LATE_PICTURES
+    lda picture_pointer
+    sta picture_place
+    lda picture_pointer+1
+    sta picture_place+1
     inc picture_state
     rts
 @endif

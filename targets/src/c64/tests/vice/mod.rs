@@ -3,6 +3,7 @@
 mod example;
 mod frame;
 mod monitor;
+mod true_drive;
 
 use arcc_test_support::Rig;
 

@@ -1,23 +1,21 @@
 //! VICE with the free Open ROMs, driven through its monitor over pipes.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
 use crate::Release;
 use crate::parts::commodore::petscii;
+use crate::parts::commodore::vice::Monitor;
 use crate::parts::mos6502::matrix::Characters;
 use arcc_simulators::{Fault, Screen, Simulator, Stop};
 use arcc_test_support::Rig;
 
 const ROMS: &str = "/usr/share/open-roms/C64";
+/// Ends a game that hangs.
+const MOST_CYCLES: &str = "400000000";
 
 pub struct Vice {
-    process: Child,
-    input: ChildStdin,
-    output: BufReader<ChildStdout>,
-    rig: Rig,
+    monitor: Monitor,
     /// The images as the emulator reads and writes them.
     pub images: Vec<PathBuf>,
     window_top: u16,
@@ -37,7 +35,7 @@ impl Vice {
         };
         let images: Vec<_> = release.images.iter().enumerate().map(save).collect();
         let mut command = rig.command(emulator);
-        command.args("-default -console +sound -warp -seed 1 -jamaction 5".split(' '));
+        command.args(Monitor::OPTIONS).args(["-limitcycles", MOST_CYCLES]);
         for rom in ["kernal", "basic", "chargen"] {
             command.arg(format!("-{rom}")).arg(Path::new(ROMS).join(rom));
         }
@@ -50,15 +48,10 @@ impl Vice {
             "tap" => command.args(["-keybuf", &tape_keys, "-1"]),
             _ => command.args(["-keybuf", "load\"*\",8\\nrun\\n", "-8"]),
         };
-        command.arg(&images[0]).args(options).args(["-nativemonitor", "-initbreak", "reset"]);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut process = command.spawn().unwrap();
+        command.arg(&images[0]).args(options);
         let symbol = |name: &str| release.symbols[name];
         let mut vice = Self {
-            input: process.stdin.take().unwrap(),
-            output: BufReader::new(process.stdout.take().unwrap()),
-            process,
-            rig,
+            monitor: Monitor::start(command, rig),
             images,
             window_top: symbol("window_top"),
             halt: symbol("machine_halt"),
@@ -66,7 +59,6 @@ impl Vice {
             screen: Screen::default(),
             cycles: 0,
         };
-        vice.reply();
         if medium == "tap" {
             vice.send("tapectrl 1");
         }
@@ -78,8 +70,7 @@ impl Vice {
     }
 
     pub fn send(&mut self, line: &str) -> String {
-        writeln!(self.input, "{line}").unwrap();
-        self.reply()
+        self.monitor.send(line)
     }
 
     /// The test of the port passes over the loaders, which may run at the same address.
@@ -93,36 +84,6 @@ impl Vice {
         self.break_in_ram(self.halt);
     }
 
-    /// Reads up to the next prompt, such as `(C:$ffe4) `.
-    fn reply(&mut self) -> String {
-        let mut text = Vec::new();
-        while !(text.ends_with(b") ")
-            && text.len() >= 10
-            && text[text.len() - 10..].starts_with(b"(C:$"))
-        {
-            let read = self.output.read_until(b' ', &mut text).unwrap();
-            let tail = &text[text.len().saturating_sub(600)..];
-            assert!(
-                read > 0,
-                "VICE is missing, jammed or out of time:\n{}",
-                String::from_utf8_lossy(tail)
-            );
-        }
-        String::from_utf8_lossy(&text).into()
-    }
-
-    fn memory(&mut self, bank: &str, start: u16, size: u16) -> Vec<u8> {
-        let dump = self.rig.path("memory");
-        self.send(&format!("bank {bank}"));
-        self.send(&format!(
-            "bsave \"{}\" 0 {start:04x} {:04x}",
-            dump.display(),
-            start + (size - 1)
-        ));
-        self.send("bank cpu");
-        fs::read(dump).unwrap()
-    }
-
     /// Runs on until the interpreter has passed `address` `times` times, and gives the last frame
     /// as a PNG. To be at a wait for a key again takes a [`run`](Simulator::run).
     pub fn frame_at(&mut self, address: u16, times: usize) -> Vec<u8> {
@@ -130,9 +91,7 @@ impl Vice {
         self.send(&format!("break {address:04x}"));
         (0..times).for_each(|_| _ = self.send("x"));
         self.watch_keys();
-        let path = self.rig.path("screen.png");
-        self.send(&format!("screenshot \"{}\" 2", path.display()));
-        fs::read(path).unwrap()
+        self.monitor.screenshot()
     }
 
     pub fn insert(&mut self, disk: &Path) {
@@ -146,23 +105,14 @@ impl Vice {
     }
 }
 
-impl Drop for Vice {
-    fn drop(&mut self) {
-        // After a failure the emulator may be gone already.
-        _ = writeln!(self.input, "quit");
-        _ = self.process.wait();
-    }
-}
-
 impl Simulator for Vice {
     fn run(&mut self) -> Result<Stop, Fault> {
         let ended = self.send("x").ends_with(&format!("{:04x}) ", self.halt));
-        let stopwatch = self.send("stopwatch");
-        self.cycles = stopwatch.split_whitespace().find_map(|word| word.parse().ok()).unwrap();
-        let bank = u16::from(!self.memory("io", 0xDD00, 1)[0] & 3) << 14;
-        let matrix = bank + (u16::from(self.memory("io", 0xD018, 1)[0] >> 4) << 10);
-        let codes = self.memory("ram", matrix, 1000);
-        let window_top = self.memory("ram", self.window_top, 1)[0];
+        self.cycles = self.monitor.cycles();
+        let bank = u16::from(!self.monitor.memory("io", 0xDD00, 1)[0] & 3) << 14;
+        let matrix = bank + (u16::from(self.monitor.memory("io", 0xD018, 1)[0] >> 4) << 10);
+        let codes = self.monitor.memory("ram", matrix, 1000);
+        let window_top = self.monitor.memory("ram", self.window_top, 1)[0];
         self.screen = self.characters.screen(&codes, window_top);
         Ok(if ended { Stop::Ended } else { Stop::Key })
     }

@@ -1,9 +1,9 @@
 ; The story disk. Each stored page is one raw sector, from track 1 on; `disk_zones` gives the
-; tracks' sizes. An empty file whose name holds a checksum tells this disk from all others.
+; first track, the size and the interleave of each zone. An empty file whose name holds a checksum tells this disk from all others.
 
 @defn BLOCK_CHANNEL, 2
 
-@defn disk_place, $ae
+@defn disk_place, SERIAL_ZP+11
 
 ; Makes sure that the story disk is in its drive, if the game reads it in play.
 medium_start:
@@ -27,18 +27,45 @@ disk_ask:
     @db _("Insert the story disk and press a key."), 13, 0
 
 disk_require:
-@if DOUBLE_SIDED
-    ; On a C64 a 1571 starts as a 1541, which has one side.
-    jsr drive_order
-    @db COMMAND, "U0>M1", 0
-@endif
-    jsr disk_recognise
+    jsr disk_prepare
     bcs disk_ask
 @if LATE_PICTURES
     lda #0
     sta picture_held
 @endif
     rts
+
+; As `disk_recognise`, and starts the fast loader. While that runs, the disk has not been changed.
+disk_prepare:
+@if FAST_LOADER
+    clc
+    bit fast_running
+    bmi .done
+@endif
+@if DOUBLE_SIDED
+    ; On a C64 a 1571 starts as a 1541, which has one side.
+    jsr drive_order
+    @db COMMAND, "U0>M1", 0
+@endif
+    jsr disk_recognise
+@if FAST_LOADER
+    bcs .done
+    lda fast_credit
+    beq .done
+    jsr fast_install
+    bcc .done
+    lda #0
+    sta fast_credit
+    beq disk_prepare
+.done:
+@endif
+    rts
+
+; After the fast loader has failed, DOS has its own ways with a weak sector or a head that has
+; slipped. Out: as `disk_recognise`.
+disk_fall_back:
+    dec fast_credit
+    jmp disk_recognise
 
 ; Out: C set unless the drive holds the story disk, which is then ready for `story_read`.
 disk_recognise:
@@ -96,6 +123,26 @@ story_read:
     sta .store+2
 .try:
     jsr disk_locate
+@if FAST_LOADER
+    bit fast_running
+    bpl .standard
+    sty fast_track
+    sta fast_sector
+    jsr fast_request
+    bcs .gave_out
+    lda .store+2
+    jsr fast_receive
+    bcc .arrived
+.gave_out:
+@if LATE_PICTURES
+    jsr picture_hold
+@endif
+    jsr disk_fall_back
+    bcc .try
+    bcs .failed
+.standard:
+@endif
+    jsr disk_spell_place
     jsr drive_order
     @db COMMAND, "U1:2 0 ", TEXT, 0
     bcs .failed
@@ -120,6 +167,20 @@ story_read:
     inc .store+1
     bne .byte
     jsr serial_untalk
+@if FAST_LOADER
+    lda fast_credit
+    beq .slow
+@if LATE_PICTURES
+    jsr picture_hold
+@endif
+    jsr disk_require
+.slow:
+@if LATE_PICTURES
+    lda #0
+    sta picture_held
+@endif
+.arrived:
+@endif
     ; A file copier brings the disk's mark along but not its pages, so then there is no header.
     lda story_page
     ora story_page+1
@@ -143,7 +204,7 @@ story_read:
 .error:
     @db 13, _("The disk cannot be read."), 13, 0
 
-; Out: `drive_text`, the track and sector of `story_page`.
+; Out: Y and A, the track and sector of `story_page`.
 disk_locate:
     lda story_page
     sta disk_place
@@ -173,8 +234,9 @@ disk_locate:
 .track:
     iny
     tya
-    cmp disk_zones+2,x
+    cmp disk_zones+3,x
     bcc .in_zone
+    inx
     inx
     inx
 .in_zone:
@@ -188,16 +250,26 @@ disk_locate:
     adc disk_zones+1,x
     sta disk_place
     lda #0
+    sta disk_place+1
+    ; A step that leads back to where this round began starts the next, one sector on.
 .step:
     dec disk_place
     bmi .found
     clc
-    adc #SECTOR_STEP
+    adc disk_zones+2,x
     cmp disk_zones+1,x
     bcc .step
     sbc disk_zones+1,x
-    bcs .step
+    cmp disk_place+1
+    bne .step
+    inc disk_place+1
+    adc #0
+    bne .step
 .found:
+    rts
+
+; In: Y and A, a track and a sector. Out: `drive_text`.
+disk_spell_place:
     ldx #3
     jsr .digits
     lda #0

@@ -7,8 +7,8 @@
 @defn TEXT, $ff
 @defn NO_ANSWER, $ff
 
-@defn drive_pointer, $ab
-@defn drive_index, $ad
+@defn drive_pointer, SERIAL_ZP+8
+@defn drive_index, SERIAL_ZP+10
 
 ; A name or numbers, up to a 0.
 @var drive_text, 15

@@ -1,5 +1,5 @@
-; The standard protocol of the serial bus, on port A of the second CIA. The kernal is never called,
-; so a cartridge that has hooked it cannot touch our memory.
+; The standard protocol of the serial bus. The kernal is never called, so a cartridge that has
+; hooked it cannot touch our memory. `../bus.md` lists what a machine supplies.
 ;
 ;   CLOCK  ___/~~~~~~~~~~~\___/~~~\___/~~~ ... ~\______   talker: ready, then 8 bits from the lowest
 ;   DATA   _______/~~~~~~~< bit 0 >< bit 1  ...  /~\___   listener: ready, and at the end accepted
@@ -11,33 +11,35 @@
 ; address. Interrupts are off only within a byte. Every delay reads the port, because an emulated
 ; drive moves on only then. All routines change A, X and Y, and switch I/O in for themselves.
 
-@defn SERIAL, $dd00
-@defn ATN_OUT, $08
-@defn CLOCK_OUT, $10
-@defn DATA_OUT, $20
 @defn CLOCK_IN, $40
 @defn DATA_IN, $80
-@defn RELEASED, VIDEO_BANK_BITS | 4
 
 ; Added to a channel's number, these make its secondary address.
 @defn USE_CHANNEL, $60
 @defn CLOSE_CHANNEL, $e0
 @defn OPEN_CHANNEL, $f0
 
-; The kernal's own serial variables, which nothing else uses.
-@defn drive_number, $ba
 ; Bit 7 is set after a time-out, and bit 6 after the talker's last byte.
-@defn serial_failed, $a3
-@defn serial_lines, $a4
-@defn serial_byte, $a5
-@defn serial_last, $a6
-@defn serial_held, $a7
-@defn serial_holding, $a8
-@defn serial_patience, $a9
-@defn serial_offers, $aa
+@defn serial_failed, SERIAL_ZP
+@defn serial_lines, SERIAL_ZP+1
+@defn serial_byte, SERIAL_ZP+2
+@defn serial_last, SERIAL_ZP+3
+@defn serial_held, SERIAL_ZP+4
+@defn serial_holding, SERIAL_ZP+5
+@defn serial_patience, SERIAL_ZP+6
+@defn serial_offers, SERIAL_ZP+7
+
+@macro OR_KERNAL, 1, ROUTINE
+    bit kernal_bus
+    bpl @here+5
+    jmp ROUTINE
+@endmacro
 
 ; Makes the drive listen. In: A, the secondary address.
 serial_listen:
+@if KERNAL_BUS
+    OR_KERNAL kernal_listen
+@endif
     ldx #$20
     jsr serial_address
 serial_end_attention:
@@ -47,21 +49,24 @@ serial_pause:
     ldx #8
 ; Drives the lines as A says for 9 X + 30 cycles. Out: C, the level of DATA. Keeps Y.
 serial_drive:
-    inc PORT
+    SHOW_IO
     sta SERIAL
 .wait:
     lda SERIAL
     dex
     bne .wait
-    dec PORT
+    HIDE_IO
     asl a
     rts
 
 ; Makes the drive talk. In: A, the secondary address.
 serial_talk:
+@if KERNAL_BUS
+    OR_KERNAL kernal_talk
+@endif
     ldx #$40
     jsr serial_address
-    inc PORT
+    SHOW_IO
     jsr serial_lock
     lda #RELEASED | CLOCK_OUT | DATA_OUT
     sta SERIAL
@@ -72,6 +77,9 @@ serial_talk:
 
 ; Sends A to the listener. One byte is held back, so that the last can be marked.
 serial_send:
+@if KERNAL_BUS
+    OR_KERNAL kernal_send
+@endif
     ldx serial_held
     sta serial_held
     lda serial_holding
@@ -83,6 +91,9 @@ serial_send:
     rts
 
 serial_untalk:
+@if KERNAL_BUS
+    OR_KERNAL kernal_untalk
+@endif
     lda #0
     sta serial_failed
     lda #$5f
@@ -90,6 +101,9 @@ serial_untalk:
 
 ; Out: C set if anything has failed since `serial_listen`.
 serial_unlisten:
+@if KERNAL_BUS
+    OR_KERNAL kernal_unlisten
+@endif
     lda serial_held
     asl serial_holding
     bcc .sent
@@ -120,6 +134,10 @@ serial_address:
 ; Pulls ATN, gives every device its millisecond to answer, and sends A.
 serial_attention:
     tay
+@if FAST_LOADER
+    lda #0
+    sta fast_running
+@endif
     lda #RELEASED | CLOCK_OUT | ATN_OUT
     sta serial_lines
     ldx #104
@@ -136,9 +154,9 @@ serial_put:
     bit serial_failed
     bmi serial_fail
     bcs serial_fail
-    inc PORT
+    SHOW_IO
     jsr serial_lock
-@if PICTURES
+@if RASTER_SPLIT
     bit serial_last
     bmi .offer
     jsr serial_offer_briefly
@@ -176,7 +194,7 @@ serial_put:
     lda #DATA_IN
 serial_finish_when_low:
     jsr serial_await_low
-    dec PORT
+    HIDE_IO
 @if !LOADER
     cli
 @endif
@@ -221,11 +239,14 @@ serial_await_high:
 
 ; Out: A, a byte from the talker; or 0 and C set after an error, or past the last byte.
 serial_get:
+@if KERNAL_BUS
+    OR_KERNAL kernal_get
+@endif
 @if !LOADER
     lda serial_failed
     bne .nothing
 @endif
-    inc PORT
+    SHOW_IO
     bit SERIAL
     bvs .offered
     lda #CLOCK_IN
@@ -273,7 +294,7 @@ serial_get:
 .accept:
     ldx #RELEASED | DATA_OUT
     stx SERIAL
-    dec PORT
+    HIDE_IO
 @if !LOADER
     cli
     ldx serial_failed
@@ -288,15 +309,6 @@ serial_get:
 .silent:
     jsr serial_fail
     jmp .accept
-
-; Turns interrupts off for one byte. Needs I/O switched in.
-serial_lock:
-@if PICTURES
-    jmp band_avoid
-@else
-    sei
-    rts
-@endif
 
 ; Says "ready to send" until the listener is ready too. A busy drive may take seconds, and the
 ; split cannot wait, so the offer is taken back after each ten raster lines. A listener that saw
@@ -317,7 +329,7 @@ serial_offer_briefly:
     lda serial_lines
     jsr serial_pause
     cli
-    jsr band_avoid
+    jsr serial_lock
     bit SERIAL
     bmi .taken
     dec serial_offers

@@ -1,14 +1,16 @@
 ; Pictures on a disk: slot files named PIC. and the id in four hexadecimal digits.
 ;
-; A picture takes seconds, so it is read only while the game waits for a key. When one comes, the
-; unpacker's part of the stack is put aside and the drive stops talking, until the next wait.
+; A picture takes a second, or several without the fast loader, so it is read only while the game
+; waits for a key. When one comes, the unpacker's part of the stack is put aside until the next wait.
 
 @defn SLOT_HEADER, 40
-@defn KEY_COUNT, $c6
 ; Values of `picture_state`, which is 0 when there is nothing to read.
 @defn PICTURE_WANTED, 1
 @defn PICTURE_PAUSED, $80
 
+@page chain_buffer, 256
+; The first track and sector of `band_wanted`.
+@var picture_place, 2
 @var picture_stack_top, 1
 @var picture_aside, 12
 @var picture_aside_count, 1
@@ -30,28 +32,61 @@ picture_continue:
     tsx
     stx picture_stack_top
     tya
-    bmi picture_resume
+    bpl .begin
+    jmp picture_resume
+.begin:
     jsr picture_file_open
-    bcs .done
+    bcs picture_failed
     jsr band_fill
-    jmp drive_end_reading
+    bit fast_running
+    bmi .done
+    jsr drive_end_reading
+    lda fast_credit
+    beq .done
+    jmp disk_prepare
 .done:
     rts
 
-; After an error or a key this returns from `picture_continue`. The band stays clear.
+; After an error or a key this returns from `picture_continue`. If DOS too fails, the band stays clear.
 unpack_get:
+    ldx chain_place
+    cpx chain_end
+    beq .unbuffered
+    lda chain_buffer,x
+    inc chain_place
+    rts
+.unbuffered:
+    ; The fast loader stops only between two sectors, and with none on its way.
+    bit chain_asked
+    bmi .read
     lda KEY_COUNT
     bne picture_pause
 .read:
-    jsr serial_get
-    bcs .failed
+    jsr picture_get
+    bcs picture_failed
     rts
-.failed:
+
+picture_failed:
     ldx picture_stack_top
     txs
     lda #ALL_RAM
     sta PORT
+    bit fast_running
+    bmi .again
     jmp drive_end_reading
+.again:
+    jsr disk_fall_back
+    bcs picture_continue.done
+    inc picture_state
+    jmp picture_continue
+
+; Out: A, the file's next byte, or C set.
+picture_get:
+    bit fast_running
+    bpl .standard
+    jmp chain_get
+.standard:
+    jmp serial_get
 
 picture_pause:
     lda PORT
@@ -69,11 +104,18 @@ picture_pause:
     sty picture_aside_count
     lda #PICTURE_PAUSED
     sta picture_state
+    bit fast_running
+    bmi .done
     jmp serial_untalk
+.done:
+    rts
 
 picture_resume:
+    bit fast_running
+    bmi .talking
     lda #USE_CHANNEL + FILE_CHANNEL
     jsr serial_talk
+.talking:
     ldy picture_aside_count
 .byte:
     lda picture_aside-1,y
@@ -98,13 +140,21 @@ picture_drop:
     bit picture_state
     bmi .close
     sta picture_state
+.done:
     rts
 .close:
     sta picture_state
+    bit fast_running
+    bmi .done
     jmp drive_close_file
 
 ; Out: C set if `band_wanted` cannot be read.
 picture_file_open:
+    lda picture_place
+    ldx picture_place+1
+    jsr chain_open
+    bit fast_running
+    bmi .opened
     ldx #0
     stx drive_text+4
     lda band_wanted+1
@@ -115,11 +165,12 @@ picture_file_open:
     @db OPEN_FILE, "0:PIC.", TEXT, 0
     jsr drive_begin_reading
     bcs .done
+.opened:
     lda #0
     sta drive_index
 .header:
-    jsr serial_get
-    bcs .refuse
+    jsr picture_get
+    bcs .done
     ldx drive_index
     inc drive_index
     cpx #8
@@ -133,7 +184,6 @@ picture_file_open:
 .done:
     rts
 .refuse:
-    jsr drive_end_reading
     sec
     rts
 .hexadecimal:

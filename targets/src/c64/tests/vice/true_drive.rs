@@ -1,0 +1,93 @@
+//! The fast loader on VICE's true drives: with a ROM of our own, and with Commodore's.
+
+use std::path::Path;
+
+use super::*;
+use crate::parts::commodore::vice::{firmware, own_rom};
+
+/// A story that is paged, with picture 1.
+fn illustrated(kilobytes: usize, medium: &'static str) -> Built {
+    let (story, file) = (Probe::of(kilobytes).story(), picture(Mode::Nine, 1).to_bytes());
+    let pictures = Pictures { mode: 9, slots: [(1, file)].into() };
+    let request =
+        Request { pictures: Some(&pictures), force_paging: true, ..Request::new(&story, "Probe") };
+    try_build(&request, medium).unwrap()
+}
+
+/// `drive` is VICE's number for it and the option that takes its ROM.
+fn start(built: &Built, (drive, option): (&str, &str), rom: &Path, more: &[&str]) -> Vice {
+    let rom = rom.to_str().unwrap();
+    let true_drive = [option, rom, "-drive8type", drive, "-drive8truedrive", "+iecdevice8"];
+    let options = [&true_drive[..], &["-drive8idle", "0"], more, &EXACT_COLOURS].concat();
+    let mut vice = Vice::power_on("x64sc", &built.release, &options);
+    assert_shows(&vice.start().unwrap().text, "Probe ready.");
+    vice
+}
+
+/// By the standard protocol no page comes in under 0.6 s.
+#[track_caller]
+fn assert_reads_fast(vice: &mut Vice, passages: &[usize]) {
+    for passage in passages {
+        let reply = vice.type_line(&format!("t {passage}")).unwrap();
+        assert_shows(&reply.text, &format!("Passage {passage}."));
+    }
+    let near = passages.last().unwrap() - 1;
+    let cycles = vice.type_line(&format!("t {near}")).unwrap().cycles;
+    assert!(cycles < 400_000, "{cycles}");
+}
+
+/// Pages under the band, a picture, and the disk out and in again.
+fn exercise(vice: &mut Vice, built: &Built, last: usize) {
+    play(vice, &[("p 1", ">")]);
+    let frame = vice.frame_at(built.release.symbols["frame_tick"], 3);
+    assert_frame(&frame, Mode::Nine, &pictures::dots(Mode::Nine, 1));
+    vice.run().unwrap();
+    assert_reads_fast(vice, &[last, 70]);
+    let disk = vice.images[0].clone();
+    vice.insert(&disk);
+    vice.frame_at(built.release.symbols["frame_tick"], 200);
+    vice.run().unwrap();
+    assert_reads_fast(vice, &[last - 5, 60]);
+}
+
+#[test]
+#[ignore = "needs VICE"]
+fn a_true_1541_runs_the_loader_on_a_rom_of_our_own() {
+    let (built, rig) = (illustrated(140, "d64"), Rig::with("drive.rom", &own_rom()));
+    for video in ["-pal", "-ntsc"] {
+        let mut vice = start(&built, ("1541", "-dos1541"), &rig.path("drive.rom"), &[video]);
+        match video {
+            "-pal" => exercise(&mut vice, &built, 550),
+            _ => assert_reads_fast(&mut vice, &[550, 70]),
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs VICE and Commodore's ROMs"]
+fn each_drive_runs_the_loader_beside_the_makers_firmware() {
+    let roms =
+        ["C64/kernal-901227-03", "C64/basic-901226", "C64/chargen-901225", "DRIVES/dos1541ii-"]
+            .map(firmware);
+    let [kernal, basic, chargen, second] = [0, 1, 2, 3].map(|at| roms[at].to_str().unwrap());
+    let machine = ["-kernal", kernal, "-basic", basic, "-chargen", chargen];
+    let second_drive = ["-dos1541II", second, "-drive9type", "1542", "-drive9truedrive"];
+    for (drive, rom, medium, kilobytes, video) in [
+        (("1541", "-dos1541"), "DRIVES/dos1541-", "d64", 130, "-pal"),
+        (("1542", "-dos1541II"), "DRIVES/dos1541ii-", "d64", 130, "-ntsc"),
+        (("1571", "-dos1571"), "DRIVES/dos1571-", "d71", 220, "-pal"),
+        (("1581", "-dos1581"), "DRIVES/dos1581-", "d81", 220, "-pal"),
+    ] {
+        let (built, last) = (illustrated(kilobytes, medium), 4 * kilobytes - 10);
+        let more = [&machine[..], &second_drive, &[video]].concat();
+        let mut vice = start(&built, drive, &firmware(rom), &more);
+        if video == "-pal" {
+            exercise(&mut vice, &built, last);
+        }
+        play(&mut vice, &[("c", ""), ("s", ""), ("one", "Result 1."), ("c", "Count 2.")]);
+        assert_reads_fast(&mut vice, &[last - 10, 50]);
+        play(&mut vice, &[("r", ""), ("one", "Result 2."), ("n", "Count 1.")]);
+        let disk = Disk::read(&vice.power_off()).unwrap();
+        assert_eq!(disk.validate().unwrap(), built.disk(0).validate().unwrap(), "{rom}");
+    }
+}
