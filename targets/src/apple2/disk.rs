@@ -6,7 +6,7 @@
 //! then           the pages that are read in play, the payload, and slots for saves
 //! ```
 
-use arcc_disk_images::disk2::{Address, Disk, SECTOR_BYTES as PAGE};
+use arcc_disk_images::disk2::{Address, Disk, SECTOR_BYTES as PAGE, SECTORS};
 use arcc_imgconv::Target;
 use arcc_interp_6502::Interpreter;
 
@@ -41,17 +41,19 @@ fn pack_for(job: &Job, display: Display) -> Result<Packed, Error> {
         return Err(job.too_large("on two disks", pages.len() - CAPACITY, OTHER_MACHINE));
     }
     fitted.interpreter.fill("page_sums", &Vec::from_iter(pages.chunks(PAGE).map(page_sum)));
+    let (pages, filled_end) = spread(pages);
+    fitted.interpreter.fill("filled_tracks_end", &(filled_end as u16).to_le_bytes());
     let cover = job.cover(Target::Ap2, ROWS);
     let payload = |interpreter: &Interpreter| Payload::new(interpreter, held, display, cover);
 
     let whole = payload(&fitted.interpreter);
     let (disks, start) = if pages.len() + whole.bytes().len() <= CAPACITY {
-        (vec![disk(job, "disk", pages, Some(&whole))?], "It starts by itself in drive 1.")
+        (vec![disk(job, "disk", &pages, Some(&whole))?], "It starts by itself in drive 1.")
     } else {
         fitted.interpreter.fill("has_story_disk", &[1]);
         let first = disk(job, "boot disk", &[], Some(&payload(&fitted.interpreter)))?;
         let start = "The first disk starts by itself in drive 1, and asks once for the story disk.";
-        (vec![first, disk(job, "story disk", pages, None)?], start)
+        (vec![first, disk(job, "story disk", &pages, None)?], start)
     };
 
     let places = layer::auxiliary_pages(display).count() * PAGE;
@@ -95,6 +97,20 @@ fn stored_pages(job: &Job, interpreter: &Interpreter) -> (Vec<u8>, usize) {
         bytes.resize(bytes.len().next_multiple_of(PAGE), 0);
     }
     (bytes, rest.len() * PAGE)
+}
+
+/// The pages in the order of their blocks, as `story_disk_read` finds them, and the block after the
+/// last track that they fill.
+fn spread(pages: &[u8]) -> (Vec<u8>, usize) {
+    let end = (FIRST_FREE + pages.len() / PAGE) / SECTORS * SECTORS;
+    let mut spread = pages.to_vec();
+    for block in SECTORS..end {
+        let index = block % SECTORS;
+        let place = block - index + (2 * index + index / 8) % SECTORS;
+        let [from, to] = [block, place].map(|block| (block - FIRST_FREE) * PAGE);
+        spread[to..][..PAGE].copy_from_slice(&pages[from..][..PAGE]);
+    }
+    (spread, end)
 }
 
 /// As `story_disk_read` computes it, by ADC and ROL.

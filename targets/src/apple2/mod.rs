@@ -29,7 +29,7 @@ pub const MACHINE: Machine = Machine {
         },
     ],
     pictures: &[Target::Ap2],
-    limits: "Stories of every version but 6. About 90 KB fit in 128 KB of RAM; more is read during play.",
+    limits: "Stories of every version but 6. About 85 KB fit in RAM; more is read during play.",
     emulator: Emulator {
         program: "mame",
         install: "MAME (`apt install mame`), with the enhanced IIe's ROMs",

@@ -43,9 +43,12 @@ story_disk_ask:
 .message:
     @db 13, _("Put the story disk in drive 1 and press a key."), 0
 
-; The builder makes it 1 if the pages are on a second disk.
+; The builder fills these in: 1 if the pages are on a second disk, and the block after the last
+; track that they fill.
 has_story_disk:
     @db 0
+filled_tracks_end:
+    @dw 0
 
 ; Runs at PAGE_COPY. In: X, 1 to read auxiliary memory or else 0.
 page_copy:
@@ -143,6 +146,25 @@ story_disk_read:
     tya
     adc #0
     sta drive_block+1
+    ; On a track that they fill, the pages take every second block, which gives the core time to
+    ; deal with one before the next comes round.
+    ldx drive_block
+    tay
+    bne .beyond_first
+    cpx #16
+    bcc .try
+.beyond_first:
+    cpx filled_tracks_end
+    sbc filled_tracks_end+1
+    bcs .try
+    txa
+    and #15
+    cmp #8
+    rol a
+    eor drive_block
+    and #15
+    eor drive_block
+    sta drive_block
 .try:
     lda #0
     jsr drive_read

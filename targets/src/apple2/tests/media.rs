@@ -85,8 +85,14 @@ fn the_loader_says_that_it_cannot_read_and_goes_on_when_it_can() {
 
 #[test]
 fn a_track_loads_in_two_turns_and_a_step() {
-    let cycles = |kilobytes| start(&build(&Probe::of(kilobytes).story())).cycles();
-    let a_track = (cycles(76) - cycles(60)) / 4;
+    let release = build(&Probe::of(76).story());
+    let mut apple = Apple::new(&release).unwrap();
+    let booted = apple.cycles();
+    while apple.address() != release.symbols["machine_start"] {
+        apple.step().unwrap();
+    }
+    let (_, blocks) = release.report.usage[2].parts[2];
+    let a_track = (apple.cycles() - booted) * 16 / blocks as u64;
     assert!((400_000..510_000).contains(&a_track), "{a_track}");
 }
 

@@ -45,3 +45,12 @@ fn a_write_that_does_not_read_back_is_made_again_after_the_motor_has_stopped_too
     play(&mut apple, &[("one", "Result 1."), ("c", ""), ("r", ""), ("one", ""), ("n", "Count 1.")]);
     assert_eq!(apple.write_faults().failed, 1);
 }
+
+#[test]
+fn a_save_reads_the_first_memory_again_at_several_pages_to_a_turn_of_the_disk() {
+    let story = Probe { table_bytes: 12_000, ..Probe::of(PAGED) }.story();
+    let mut apple = start(&build(&story));
+    // A page to a turn would take ten seconds.
+    let cycles = apple.type_line("s").unwrap().cycles;
+    assert!(cycles < 6 * apple.cycles_per_second(), "{cycles}");
+}

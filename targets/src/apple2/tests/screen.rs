@@ -105,6 +105,7 @@ fn the_cover_stays_until_the_last_block_has_been_read() {
         wait_seconds(&mut apple, 1);
         seconds += 1;
     }
-    wait_seconds(&mut apple, 1);
-    assert!(seconds >= 8 && apple.screen().contains("Probe ready."), "{seconds}");
+    let hidden = apple.cycles();
+    apple.run().unwrap();
+    assert!(seconds >= 8 && apple.cycles() - hidden < apple.cycles_per_second(), "{seconds}");
 }

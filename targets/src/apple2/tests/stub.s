@@ -41,3 +41,6 @@ start:
     lda MOTOR_ON,x
     lda PHASE_OFF+1,x
     jmp SECTOR+1
+    ; MAME tells the model by this byte, and takes a 0 for a IIc.
+    @ds $fbc0 - @here
+    @db $e0
