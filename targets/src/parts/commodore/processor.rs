@@ -156,7 +156,7 @@ impl Board<'_> {
     }
 
     fn hand_back(&mut self) {
-        let took_disk = self.is_1581() || std::mem::take(&mut self.dos.ram[DISK_CHANGED]) != 0;
+        let took_disk = self.is_1581() || std::mem::take(&mut self.dos.ram[DISK_CHANGED]) == 1;
         if !took_disk || self.chips.options != dos_options(self.dos) {
             self.complain("the drive's code left DOS's buffers, speed or side changed");
         }

@@ -7,7 +7,8 @@ stub:
     lda #CLOCK_OUT | IDLE_LINES
     sta BUS
 @if GCR
-    ; We take all of DOS's buffers, so it must read the disk's map again.
+    ; We take all of DOS's buffers, so it must read the disk's map again. It looks at bit 0.
+    lda #1
     sta DISK_CHANGED
 @endif
     ldx #2*CODE_SECTORS-1
