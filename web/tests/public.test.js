@@ -1,12 +1,12 @@
-// The public test stories. ARCC_STORIES names a folder with czech.z5, praxix.z5 and etude.z5.
+// The public test stories. `.ci/setup/web` fetches them; ARCC_STORIES may name another folder.
 
 import assert from "node:assert/strict";
 import { resolve } from "node:path";
 import { test } from "node:test";
 import * as web from "./browser.js";
 
-const open = (t, name) =>
-  web.open(t, web.build(resolve(process.env.ARCC_STORIES, `${name}.z5`), name));
+const stories = process.env.ARCC_STORIES ?? resolve(web.ROOT, "target/rigs/web");
+const open = (t, name) => web.open(t, web.build(resolve(stories, `${name}.z5`), name));
 
 test("CZECH", async (t) => {
   const page = await open(t, "czech");
