@@ -1,8 +1,9 @@
-//! A +3 disk: 512-byte sectors, nine to a track, with a CP/M file system.
+//! A disk of the +3 or the CPC: 512-byte sectors, nine to a track, with a CP/M file system.
 //!
 //! ```text
-//! track 0     reserved; its first sector describes the format, and can boot
-//! track 1...  blocks: the directory first, then the files
+//! track 0     on a +3, reserved; its first sector describes the format, and can boot
+//! then        blocks: the directory first, then the files
+//! track 40... on a CPC's larger disks, outside the file system, since AMSDOS knows no more
 //! ```
 //!
 //! A directory entry names up to 16 KB of a file, by block numbers of one byte, or of two on a
@@ -17,7 +18,7 @@ use crate::{Error, binary};
 pub const SECTOR_SIZE: usize = 512;
 pub const TRACK_SECTORS: usize = 9;
 pub(crate) const EMPTY: u8 = 0xe5;
-const FORMAT: &str = "+3 disk";
+pub(crate) const FORMAT: &str = "+3 or CPC disk";
 const ENTRY_SIZE: usize = 32;
 const RECORD_SIZE: usize = 128;
 const EXTENT_SIZE: usize = 16 * 1024;
@@ -31,6 +32,12 @@ pub enum Format {
     SingleSided,
     /// 720K: for a 3.5-inch drive, or an emulator of one.
     DoubleSided,
+    /// The CPC's data format, 178K.
+    Data,
+    /// The same with 80 tracks.
+    Data360,
+    /// And with a second side, which follows the first.
+    Data720,
 }
 
 impl Format {
@@ -40,15 +47,33 @@ impl Format {
         match self {
             Self::SingleSided => [0, 0, 40, 9, 2, 1, 3, 2, 0x2a, 0x52],
             Self::DoubleSided => [3, 0x81, 80, 9, 2, 1, 4, 4, 0x2a, 0x52],
+            Self::Data | Self::Data360 | Self::Data720 => [2, 0, 40, 9, 2, 0, 3, 2, 0x2a, 0x52],
         }
     }
 
     pub fn sides(self) -> usize {
-        usize::from(self.specification()[1] & 1) + 1
+        if matches!(self, Self::DoubleSided | Self::Data720) { 2 } else { 1 }
     }
 
     pub fn cylinders(self) -> usize {
-        self.specification()[2].into()
+        if matches!(self, Self::SingleSided | Self::Data) { 40 } else { 80 }
+    }
+
+    /// The number of each track's first sector.
+    pub(crate) fn first_id(self) -> u8 {
+        if matches!(self, Self::SingleSided | Self::DoubleSided) { 1 } else { 0xc1 }
+    }
+
+    /// The sector that a controller finds by these numbers, counted from 0 through the disk.
+    pub fn sector_at(self, cylinder: u8, side: u8, id: u8) -> Option<usize> {
+        let [cylinder, side, index] =
+            [cylinder, side, id.checked_sub(self.first_id())?].map(usize::from);
+        let track = match self {
+            Self::DoubleSided => 2 * cylinder + side,
+            _ => side * self.cylinders() + cylinder,
+        };
+        let is_there = cylinder < self.cylinders() && side < self.sides() && index < TRACK_SECTORS;
+        is_there.then_some(track * TRACK_SECTORS + index)
     }
 
     pub fn block_size(self) -> usize {
@@ -63,16 +88,24 @@ impl Format {
         self.directory_blocks() * self.block_size() / SECTOR_SIZE
     }
 
-    /// With those of the directory.
-    pub fn blocks(self) -> usize {
-        (self.sectors() - TRACK_SECTORS) * SECTOR_SIZE / self.block_size()
+    /// The directory's first sector, which starts block 0.
+    pub fn directory_sector(self) -> usize {
+        usize::from(self.specification()[5]) * TRACK_SECTORS
     }
 
-    fn sectors(self) -> usize {
+    /// With those of the directory.
+    pub fn blocks(self) -> usize {
+        let [_, sides, cylinders, ..] = self.specification().map(usize::from);
+        let sectors = cylinders * (1 + (sides & 1)) * TRACK_SECTORS - self.directory_sector();
+        sectors * SECTOR_SIZE / self.block_size()
+    }
+
+    pub fn sectors(self) -> usize {
         self.cylinders() * self.sides() * TRACK_SECTORS
     }
 
-    fn pointer_size(self) -> usize {
+    /// The bytes of a block's number in the directory.
+    pub fn pointer_size(self) -> usize {
         if self.blocks() > 256 { 2 } else { 1 }
     }
 }
@@ -99,12 +132,12 @@ impl Entry {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Disk {
     pub(crate) format: Format,
-    /// Every sector, by cylinder and then by side.
+    /// Every sector, in the order of [`Format::sector_at`].
     pub(crate) bytes: Vec<u8>,
 }
 
 impl Disk {
-    /// A disk as the +3 formats it.
+    /// A disk as its machine formats it.
     pub fn new(format: Format) -> Self {
         let mut bytes = vec![EMPTY; format.sectors() * SECTOR_SIZE];
         if format == Format::DoubleSided {
@@ -221,6 +254,7 @@ impl Disk {
             for block in self.blocks_of(entry) {
                 let start = self.block_start(block);
                 let data = self.bytes.get(start..start + self.format.block_size());
+                let data = data.filter(|_| block < self.format.blocks());
                 content.extend(data.ok_or(Error::malformed(FORMAT, "a file leaves the disk"))?);
             }
             content.truncate(length);
@@ -229,7 +263,7 @@ impl Disk {
     }
 
     fn block_start(&self, block: usize) -> usize {
-        TRACK_SECTORS * SECTOR_SIZE + block * self.format.block_size()
+        self.format.directory_sector() * SECTOR_SIZE + block * self.format.block_size()
     }
 
     fn entries(&self) -> impl Iterator<Item = Entry> {
@@ -254,7 +288,7 @@ fn entry_name(name: &str) -> Result<[u8; 11], Error> {
     let allowed = |c: u8| c.is_ascii_uppercase() || c.is_ascii_digit() || b"-_".contains(&c);
     let valid = !stem.is_empty() && stem.bytes().chain(kind.bytes()).all(allowed);
     let padded = format!("{stem:8}{kind:3}").into_bytes().try_into().ok().filter(|_| valid);
-    padded.ok_or_else(|| Error::Invalid(format!("{name:?} is no name for a file on a +3 disk")))
+    padded.ok_or_else(|| Error::Invalid(format!("{name:?} is no name for a file on a {FORMAT}")))
 }
 
 #[cfg(test)]
@@ -262,8 +296,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn files_come_back_from_both_formats() {
-        for (format, free) in [(Format::SingleSided, 173), (Format::DoubleSided, 353)] {
+    fn files_come_back_from_each_format() {
+        use Format::*;
+        for (format, free) in [(SingleSided, 173), (DoubleSided, 353), (Data, 178), (Data720, 178)]
+        {
             let mut disk = Disk::new(format);
             assert_eq!(disk.free_blocks().len(), free);
             let long: Vec<_> =

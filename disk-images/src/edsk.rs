@@ -1,4 +1,4 @@
-//! A +3 disk as an extended .dsk file: a header, then each track's sector list and data.
+//! A disk of the +3 or the CPC as an extended .dsk file: a header, then each track's sector list and data.
 //!
 //! The older, plain .dsk is read too, since Fuse writes that, and tracks past the last are ignored.
 //!
@@ -6,14 +6,13 @@
 
 use binrw::binrw;
 
-use crate::cpm::{Disk, EMPTY, Format, SECTOR_SIZE, TRACK_SECTORS};
+use crate::cpm::{Disk, EMPTY, FORMAT, Format, SECTOR_SIZE, TRACK_SECTORS};
 use crate::{Error, binary};
 
-const FORMAT: &str = "+3 disk";
 /// 512 bytes, in the controller's code.
 const SIZE_CODE: u8 = 2;
-/// The +3's own interleave, which leaves the time of one sector between two in a row.
-const SECTOR_ORDER: [u8; TRACK_SECTORS] = [1, 6, 2, 7, 3, 8, 4, 9, 5];
+/// The machines' own interleave, which leaves the time of one sector between two in a row.
+const SECTOR_ORDER: [u8; TRACK_SECTORS] = [0, 5, 1, 6, 2, 7, 3, 8, 4];
 const TRACK_PAGES: u8 = 1 + (TRACK_SECTORS * SECTOR_SIZE / 256) as u8;
 
 #[binrw]
@@ -55,45 +54,58 @@ struct SectorId {
     length: u16,
 }
 
+/// The cylinder and side of each track, in a file's order.
+fn places(format: Format) -> impl Iterator<Item = (u8, u8)> {
+    let sides = format.sides();
+    (0..format.cylinders() * sides).map(move |index| ((index / sides) as u8, (index % sides) as u8))
+}
+
 impl Disk {
     pub fn read_dsk(image: &[u8]) -> Result<Self, Error> {
+        use Format::*;
         let Header { cylinders, sides, .. } = binary::parse(FORMAT, image)?;
-        let format = [Format::SingleSided, Format::DoubleSided]
-            .into_iter()
-            .find(|format| format.sides() == sides.into() && format.cylinders() <= cylinders.into())
-            .ok_or(Error::malformed(FORMAT, "it is neither a 180K nor a 720K disk"))?;
-        let mut bytes = Vec::new();
-        for index in 0..format.cylinders() * format.sides() {
+        let track = |index: usize| {
             let start = 256 * (1 + index * usize::from(TRACK_PAGES));
-            let track: Track = binary::parse(FORMAT, image.get(start..).unwrap_or_default())?;
-            for number in 1..=TRACK_SECTORS as u8 {
-                let place = track.sectors.iter().position(|sector| sector.number == number);
-                let place = place.ok_or(Error::malformed(FORMAT, "a sector is missing"))?;
-                bytes.extend(&track.data[place * SECTOR_SIZE..][..SECTOR_SIZE]);
+            binary::parse::<Track>(FORMAT, image.get(start..).unwrap_or_default())
+        };
+        let first_id = track(0)?.sectors.iter().map(|sector| sector.number).min();
+        let format = [SingleSided, DoubleSided, Data720, Data360, Data]
+            .into_iter()
+            .filter(|format| Some(format.first_id()) == first_id)
+            .find(|format| format.sides() == sides.into() && format.cylinders() <= cylinders.into())
+            .ok_or(Error::malformed(FORMAT, "it has neither a +3's format nor the data format"))?;
+        let mut disk = Self::new(format);
+        for (index, (cylinder, side)) in places(format).enumerate() {
+            let track = track(index)?;
+            for id in (format.first_id()..).take(TRACK_SECTORS) {
+                let place = track.sectors.iter().position(|sector| sector.number == id);
+                let sector = format.sector_at(cylinder, side, id).and_then(|n| disk.sector_mut(n));
+                let (place, sector) =
+                    place.zip(sector).ok_or(Error::malformed(FORMAT, "a sector is missing"))?;
+                sector.copy_from_slice(&track.data[place * SECTOR_SIZE..][..SECTOR_SIZE]);
             }
         }
-        Ok(Self { format, bytes })
+        Ok(disk)
     }
 
     pub fn to_dsk(&self) -> Vec<u8> {
-        let sides = self.format.sides();
-        let track = |(index, bytes): (usize, &[u8])| {
-            let (cylinder, side) = ((index / sides) as u8, (index % sides) as u8);
+        let (sides, ids) = (self.format.sides(), SECTOR_ORDER.map(|n| self.format.first_id() + n));
+        let track = |(cylinder, side)| {
             let (size_code, length) = (SIZE_CODE, SECTOR_SIZE as u16);
             let id =
                 |number| SectorId { cylinder, side, number, size_code, status: [0; 2], length };
-            let data = |number: u8| &bytes[usize::from(number - 1) * SECTOR_SIZE..][..SECTOR_SIZE];
+            let data = |id| self.sector(self.format.sector_at(cylinder, side, id)?);
             Track {
                 cylinder,
                 side,
                 recording: [1, 2],
                 gap: self.format.specification()[9],
                 filler: EMPTY,
-                sectors: SECTOR_ORDER.map(id),
-                data: SECTOR_ORDER.map(data).concat(),
+                sectors: ids.map(id),
+                data: ids.map(|id| data(id).unwrap_or_default()).concat(),
             }
         };
-        let tracks = self.bytes.chunks(TRACK_SECTORS * SECTOR_SIZE).enumerate().map(track);
+        let tracks = Vec::from_iter(places(self.format).map(track));
         let header = binary::bytes_of(&Header {
             mark: *b"EXTENDED CPC DSK File\r\nDisk-Info\r\n",
             creator: *b"arcc\0\0\0\0\0\0\0\0\0\0",
@@ -101,7 +113,7 @@ impl Disk {
             sides: sides as u8,
             track_pages: std::array::from_fn(|n| if n < tracks.len() { TRACK_PAGES } else { 0 }),
         });
-        header.into_iter().chain(tracks.flat_map(|track| binary::bytes_of(&track))).collect()
+        header.into_iter().chain(tracks.iter().flat_map(binary::bytes_of)).collect()
     }
 }
 
@@ -111,7 +123,11 @@ mod tests {
 
     #[test]
     fn sectors_are_interleaved_and_come_back_in_order() {
-        for (format, size) in [(Format::SingleSided, 194_816), (Format::DoubleSided, 778_496)] {
+        use Format::*;
+        let sizes = [194_816, 778_496, 194_816, 389_376, 778_496];
+        for (format, size) in
+            [SingleSided, DoubleSided, Data, Data360, Data720].into_iter().zip(sizes)
+        {
             let mut disk = Disk::new(format);
             disk.sector_mut(1).unwrap().fill(0x22);
             let image = disk.to_dsk();
@@ -119,6 +135,13 @@ mod tests {
             assert_eq!(image[0x200 + 2 * SECTOR_SIZE..][..SECTOR_SIZE], [0x22; SECTOR_SIZE]);
             assert_eq!(Disk::read_dsk(&image).unwrap(), disk);
         }
+    }
+
+    #[test]
+    fn the_sides_take_turns_on_a_plus3_and_not_on_a_cpc() {
+        assert_eq!(Format::DoubleSided.sector_at(2, 1, 1), Some(45));
+        assert_eq!(Format::Data720.sector_at(2, 1, 0xc1), Some(738));
+        assert_eq!(Format::Data360.sector_at(2, 1, 0xc1), None);
     }
 
     #[test]

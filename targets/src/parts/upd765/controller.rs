@@ -1,4 +1,4 @@
-//! The +3's uPD765 disk controller with one drive, and the faults that a disk can have.
+//! A uPD765 disk controller with one drive, and the faults that a disk can have.
 //!
 //! A command is bytes in, then data at 32 microseconds a byte, then a result. The disk turns at
 //! 300 rpm with its sectors interleaved, and the head takes 12 ms a step.
@@ -12,7 +12,8 @@ use arcc_disk_images::cpm::{Disk, SECTOR_SIZE, TRACK_SECTORS};
 
 use crate::WriteFaults;
 
-const MILLISECOND: u64 = 3547;
+/// The unit of every clock here, which is the T-state of a +3.
+pub const MILLISECOND: u64 = 3547;
 const BYTE_TIME: u64 = 113;
 /// How long the controller can hold a byte before the next one overruns it.
 const BYTE_WINDOW: u64 = 92;
@@ -153,12 +154,10 @@ impl Drive {
         self.require(at_speed, "it used the disk before that was at speed");
         self.require(clock >= self.settled, "it used the disk before the head had settled");
         self.require(clock >= self.written, "it used the disk too soon after a write");
-        let [cylinder, side, number] = id.map(usize::from);
-        let found = self.disk.as_ref().and_then(|disk| {
-            let (sides, index) = (disk.format().sides(), number.checked_sub(1)?);
-            let there = id[0] == self.cylinder && side < sides && index < TRACK_SECTORS;
-            let sector = (cylinder * sides + side) * TRACK_SECTORS + index;
-            Some((sector, index, disk.sector(sector).filter(|_| there)?.to_vec()))
+        let [cylinder, side, number] = id;
+        let found = self.disk.as_ref().filter(|_| cylinder == self.cylinder).and_then(|disk| {
+            let sector = disk.format().sector_at(cylinder, side, number)?;
+            Some((sector, sector % TRACK_SECTORS, disk.sector(sector)?.to_vec()))
         });
         match found {
             _ if writing && self.faults.protected => self.finish(NOT_WRITABLE),

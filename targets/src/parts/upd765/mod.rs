@@ -1,10 +1,11 @@
 //! Disks behind a uPD765 controller: its driver, saves in a CP/M directory, and a simulator's model.
+//! `wiring.md` lists what the driver asks of a machine.
 
 pub mod controller;
 pub mod saves;
 
 use arcc_assembler::{Source, symbols};
-use arcc_disk_images::cpm::{Format, SECTOR_SIZE, TRACK_SECTORS};
+use arcc_disk_images::cpm::{Format, SECTOR_SIZE};
 use arcc_interp_z80::{Machine, PAGE};
 use arcc_story_analysis::save;
 
@@ -14,7 +15,7 @@ use crate::pipeline::Job;
 const EXTENT: usize = 16 * 1024;
 
 /// Gives a layer its drive, and saves on a disk of this format. The builder fills `disk_stamp`
-/// with the last four bytes of the game disk's first sector.
+/// with the last four bytes of the game disk's `STAMP_SECTOR`.
 pub fn add_to(machine: &mut Machine, job: &Job, format: Format) {
     let longest = save::longest(&job.analysis.header).min(2 * EXTENT);
     machine.sector_pages = Some(SECTOR_SIZE / PAGE);
@@ -30,9 +31,10 @@ pub fn add_to(machine: &mut Machine, job: &Job, format: Format) {
     machine.constants.extend(symbols([
         ("TRANSFER_SIZE", SECTOR_SIZE),
         ("DOUBLE_SIDED", format.sides() - 1),
+        ("LONG_POINTERS", format.pointer_size() - 1),
         ("DISK_BLOCKS", format.blocks()),
         ("BLOCK_SECTORS", format.block_size() / SECTOR_SIZE),
-        ("DIRECTORY_SECTOR", TRACK_SECTORS),
+        ("DIRECTORY_SECTOR", format.directory_sector()),
         ("DIRECTORY_SECTORS", format.directory_sectors()),
         ("FIRST_VOLUME_SECTOR", first_volume_sector(job)),
         ("SAVE_BLOCKS", longest.div_ceil(format.block_size())),

@@ -23,7 +23,7 @@ fn read(image: &[u8]) -> Result<Contents, Error> {
                 let bytes = disk.read_file(&name).ok().flatten().unwrap_or_default();
                 contents.saves.push(File { name: save.to_ascii_lowercase(), bytes });
             }
-            Some(("GAME", "BIN" | "DAT")) => {}
+            Some(("GAME", "BIN" | "DAT") | ("DISC", "BIN")) => {}
             _ => contents.others.push(name),
         }
     }
