@@ -1,6 +1,8 @@
 //! A tape as a .tzx file, version 1.20: its title, then a standard speed block for each block.
 //!
-//! Not implemented: turbo blocks, recordings, loops and the other kinds of block.
+//! The CPC's .cdt is the same kind of file, with turbo blocks.
+//!
+//! Not implemented: recordings, loops and the other kinds of block.
 
 use binrw::binrw;
 
@@ -17,9 +19,19 @@ struct Header {
 
 #[binrw]
 #[brw(little)]
-enum Part {
+pub(crate) enum Part {
     #[brw(magic = 0x10u8)]
     Standard { pause_milliseconds: u16, record: Record },
+    #[brw(magic = 0x11u8)]
+    Turbo(Turbo),
+    /// For each machine: its kind, its number, and whether the tape runs on it.
+    #[brw(magic = 0x33u8)]
+    Hardware {
+        #[bw(calc = machines.len() as u8)]
+        count: u8,
+        #[br(count = count)]
+        machines: Vec<[u8; 3]>,
+    },
     /// A count of texts, and for each its kind, its length and its Latin-1 bytes.
     #[brw(magic = 0x32u8)]
     ArchiveInfo {
@@ -39,27 +51,61 @@ enum Part {
     },
 }
 
+/// Pulses are in T-states of 3.5 MHz.
+#[binrw]
+#[brw(little)]
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Turbo {
+    pub pilot: u16,
+    pub sync: [u16; 2],
+    pub zero: u16,
+    pub one: u16,
+    pub pilot_pulses: u16,
+    pub bits_of_last_byte: u8,
+    pub pause_milliseconds: u16,
+    #[bw(calc = (bytes.len() as u16, (bytes.len() >> 16) as u8))]
+    length: (u16, u8),
+    #[br(count = usize::from(length.0) | usize::from(length.1) << 16)]
+    pub bytes: Vec<u8>,
+}
+
+pub(crate) fn parts(image: &[u8]) -> Result<Vec<Part>, Error> {
+    let header: Header = binary::parse(FORMAT, image)?;
+    let (mut rest, mut parts) = (&image[binary::bytes_of(&header).len()..], Vec::new());
+    while !rest.is_empty() {
+        let part: Part = binary::parse(FORMAT, rest)?;
+        rest = &rest[binary::bytes_of(&part).len()..];
+        parts.push(part);
+    }
+    Ok(parts)
+}
+
+/// A file with nothing but its title.
+pub(crate) fn opening(title: &str) -> Vec<u8> {
+    let printable = title.chars().filter(|character| !character.is_control());
+    let title: Vec<_> = printable.map(|c| u8::try_from(c).unwrap_or(b'?')).take(255).collect();
+    let texts = [&[1, 0, title.len() as u8], &title[..]].concat();
+    [
+        binary::bytes_of(&Header { minor_version: 20 }),
+        binary::bytes_of(&Part::ArchiveInfo { texts }),
+    ]
+    .concat()
+}
+
 impl Tape {
     pub fn read_tzx(image: &[u8]) -> Result<Self, Error> {
-        let header: Header = binary::parse(FORMAT, image)?;
-        let mut rest = &image[binary::bytes_of(&header).len()..];
-        let mut blocks = Vec::new();
-        while !rest.is_empty() {
-            let part: Part = binary::parse(FORMAT, rest)?;
-            rest = &rest[binary::bytes_of(&part).len()..];
-            if let Part::Standard { record, .. } = part {
-                blocks.push(Block::from_record(&record)?);
+        let block = |part| match part {
+            Part::Standard { record, .. } => Some(Block::from_record(&record)),
+            Part::Turbo(_) | Part::Hardware { .. } => {
+                Some(Err(Error::malformed(FORMAT, "it is no plain tape of a Spectrum")))
             }
-        }
-        Ok(Self { blocks })
+            _ => None,
+        };
+        Ok(Self { blocks: parts(image)?.into_iter().filter_map(block).collect::<Result<_, _>>()? })
     }
 
     pub fn to_tzx(&self, title: &str) -> Result<Vec<u8>, Error> {
-        let printable = title.chars().filter(|character| !character.is_control());
-        let title: Vec<_> = printable.map(|c| u8::try_from(c).unwrap_or(b'?')).take(255).collect();
-        let texts = [&[1, 0, title.len() as u8], &title[..]].concat();
-        let mut image = binary::bytes_of(&Header { minor_version: 20 });
-        image.extend(binary::bytes_of(&Part::ArchiveInfo { texts }));
+        let mut image = opening(title);
         self.append_to_tzx(&mut image)?;
         Ok(image)
     }
