@@ -9,6 +9,7 @@ pub mod cbm;
 pub mod cbm_tap;
 pub mod cpm;
 pub mod crt;
+pub mod dfs;
 mod edsk;
 mod error;
 pub mod prg;

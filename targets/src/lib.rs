@@ -23,6 +23,7 @@ mod request;
 pub mod saves;
 
 pub mod atari;
+pub mod bbc;
 pub mod c64;
 pub mod spectrum;
 

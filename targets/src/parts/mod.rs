@@ -3,5 +3,6 @@
 pub mod commodore;
 pub mod font;
 pub mod mos6502;
+pub mod slots;
 pub mod upd765;
 pub mod z80;
