@@ -2,11 +2,13 @@
 //!
 //! Nothing here knows of stories: a format takes files, sectors or banks and gives bytes.
 
+pub mod amsdos;
 pub mod atr;
 mod binary;
 pub mod cas;
 pub mod cbm;
 pub mod cbm_tap;
+pub mod cdt;
 pub mod cpm;
 pub mod crt;
 pub mod dfs;

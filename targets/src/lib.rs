@@ -25,6 +25,7 @@ pub mod saves;
 pub mod atari;
 pub mod bbc;
 pub mod c64;
+pub mod cpc;
 pub mod spectrum;
 
 pub use computer::{Computer, WriteFaults};
@@ -37,6 +38,7 @@ pub const MACHINES: &[&Machine] = &[
     &c64::MACHINE,
     &atari::MACHINE,
     &spectrum::MACHINE,
+    &cpc::MACHINE,
     // The first machine that has an extension owns it, so a new one goes last.
 ];
 
