@@ -2,6 +2,9 @@
 //!
 //! A variable is a one-byte operand. A large constant takes two, and a third in a two-operand
 //! instruction, whose short form has no room for it.
+//!
+//! The constants end dynamic memory and `StoryInfo` lists them, so that an 8-bit interpreter can
+//! treat them as constants.
 
 use std::cmp::Reverse;
 

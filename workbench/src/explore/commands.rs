@@ -1,4 +1,8 @@
 //! What is worth typing, from the story's verbs and handlers and the things at hand.
+//!
+//! Every verb with every pair of things would be thousands of turns for each state. It tries those
+//! that reach a handler which changes the world, the library's useful defaults, and a few at
+//! random.
 
 use arcc_zmachine::Machine;
 use arcc_zmachine::survey::{Part, Phrasing, Rule, Thing};

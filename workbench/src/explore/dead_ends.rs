@@ -3,6 +3,9 @@
 //! From each state of a winning trail, each command that does something new is typed, and a way to
 //! win is then sought by ever dearer means: an undoing command, the rest of the trail, a way back
 //! onto the trail, and last whole climbs. A command is reported only if they all come to an end.
+//!
+//! As a control, the same search must be able to win after a WAIT in that place, so that neither a
+//! tight timer nor a weak search is taken for a dead end.
 
 use std::collections::VecDeque;
 use std::sync::Mutex;

@@ -1,4 +1,6 @@
 //! Rooms on a grid, and how badly an arrangement reads.
+//!
+//! An arrangement pays for wrong bearings, length, crossings and lines through rooms.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -1,4 +1,8 @@
 //! The heap of built texts in `texts.prelude`: how large it is, and what can hold a text.
+//!
+//! A built text is what was printed into it, by output stream 3, so that it agrees with `say` for
+//! names, articles and replaced blocks alike. A string stays a three-byte reference in it. The heap
+//! is collected by marking, so a store costs nothing.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,4 +1,8 @@
 //! Strings as values: building them in play, and comparing them.
+//!
+//! Text is a packed string or a routine, told apart by address. Equal strings share one address,
+//! which makes a `switch` on text a comparison of numbers, unless the story also has built or
+//! computed texts to compare.
 
 use arcc_zmachine::info::RoutineRole;
 

@@ -2,6 +2,9 @@
 //!
 //! An object whose name the code hands on (as an argument, a result or a stored value) may end up
 //! anywhere, so it counts as reached. Whatever is still left over can truly never be reached.
+//!
+//! It runs once with all locks open, so that a lost key is one warning and not one for each room
+//! behind it.
 
 use std::collections::{HashMap, HashSet};
 

@@ -1,4 +1,7 @@
 //! High memory: routines, strings, and the abbreviations, which fill the gaps between them.
+//!
+//! For paging, library routines come first and each room's routines follow together. Strings that
+//! are values come after all routines, also by room.
 
 use arcc_zmachine::header::{at, length_unit};
 

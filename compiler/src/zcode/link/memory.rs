@@ -4,6 +4,9 @@
 //! dynamic   header, writable tables, header extension, objects, globals, pooled constants
 //! static    abbreviation table, alphabets, Unicode table, read-only tables, dictionary, IFID
 //! ```
+//!
+//! Gaps are used: the defaults of the unused low properties lie over other data, and the IFID is
+//! the first content of an input buffer.
 
 use arcc_zmachine::header::{self, at};
 use arcc_zmachine::text::standard_alphabets;

@@ -1,5 +1,8 @@
 //! Stores repeated code once. This comes after instruction selection, where sizes are exact and
 //! routines that differed only in their temporaries look alike.
+//!
+//! There are no jumps between routines: the Standard allows them, but they would defeat translation
+//! to native code.
 
 mod loops;
 mod outline;
