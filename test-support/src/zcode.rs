@@ -33,9 +33,11 @@ pub fn assemble(version: u8, source: &str) -> Vec<u8> {
         charset: Charset::default(),
         abbreviations: 0,
     };
-    let mut assembler = Assembler { codec, bytes: Vec::new(), labels: BTreeMap::new() };
+    let mut assembler =
+        Assembler { codec, bytes: Vec::new(), labels: BTreeMap::new(), is_last_pass: false };
     // No instruction's size depends on a label, so the second pass is right.
-    for _ in 0..2 {
+    for is_last_pass in [false, true] {
+        assembler.is_last_pass = is_last_pass;
         assembler.lay_out_data();
         source.split([';', '\n']).for_each(|statement| assembler.statement(statement.trim()));
         assembler.statement("quit");
@@ -57,6 +59,7 @@ struct Assembler {
     codec: Codec,
     bytes: Vec<u8>,
     labels: BTreeMap<String, usize>,
+    is_last_pass: bool,
 }
 
 impl Assembler {
@@ -197,11 +200,14 @@ impl Assembler {
         match label {
             "rfalse" => 0,
             "rtrue" => 1,
-            _ => self
-                .labels
-                .get(label)
-                .map_or(0, |address| address.wrapping_sub(self.bytes.len()) as u16),
+            _ => self.address(label).wrapping_sub(self.bytes.len()) as u16,
         }
+    }
+
+    fn address(&self, label: &str) -> usize {
+        let address = self.labels.get(label).copied();
+        assert!(address.is_some() || !self.is_last_pass, "there is no label `{label}`");
+        address.unwrap_or(self.bytes.len())
     }
 
     /// The operand's type and value.
@@ -218,7 +224,7 @@ impl Assembler {
             ("PARSE", _) => (0, PARSE as u16),
             ("TABLE", offset) => (0, TABLE as u16 + offset.parse().unwrap_or(0)),
             ("", value) => (u8::from(number(value) < 256), number(value)),
-            _ => (0, self.labels.get(&word[1..]).map_or(0, |address| (address / packing) as u16)),
+            _ => (0, (self.address(&word[1..]) / packing) as u16),
         }
     }
 }

@@ -37,17 +37,16 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let (path, source) = (project::story(&arguments.story)?, &arguments.image);
     let story = project::load(&path, &Game::open(&path, &arguments.source, None)?.story)?;
-    let (store, image) = match &arguments.import {
-        Some(_) if !source.exists() => blank(&story, source)?,
-        _ => {
-            let image = files::read(source)?;
-            (saves::list(&image).ok_or_else(|| no_saves_here(source))?.0, image)
-        }
-    };
+    if let Some(file) = arguments.import.as_ref().filter(|_| !source.exists()) {
+        let (store, image) = blank(&story, source)?;
+        return import(&story, store, image, source, file);
+    }
+    let image = files::read(source)?;
+    let (store, contents) = saves::list(&image).ok_or_else(|| no_saves_here(source))?;
     if let Some(file) = &arguments.import {
         return import(&story, store, image, source, file);
     }
-    let files = saves::list(&image).map(|(_, contents)| contents.saves).unwrap_or_default();
+    let files = contents.saves;
     if files.is_empty() {
         return files::print(&format!("{} has no saves\n", source.display()));
     }
