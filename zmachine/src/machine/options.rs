@@ -36,6 +36,9 @@ pub struct Options {
     pub default_colours: [u8; 2],
     /// Tried in turn on a word that the dictionary lacks. The Standard has no such thing.
     pub respellings: Arc<[Respelling]>,
+    /// All that `print_unicode` can print beyond ASCII, as on an 8-bit machine. `check_unicode` then
+    /// promises no key for any of them. With `None` there is no limit.
+    pub unicode: Option<Arc<[char]>>,
 }
 
 impl Default for Options {
@@ -55,6 +58,7 @@ impl Default for Options {
             interpreter: IBM_PC,
             default_colours: [WHITE, BLACK],
             respellings: Arc::default(),
+            unicode: None,
         }
     }
 }

@@ -123,13 +123,21 @@ impl Machine {
     }
 
     pub(super) fn print_unicode(&mut self, code: u16) -> Step {
-        self.print(zscii::printable(code).unwrap_or('?').encode_utf8(&mut [0; 4]))
+        self.print(self.printable(code).unwrap_or('?').encode_utf8(&mut [0; 4]))
     }
 
     /// Bit 0: it can be printed. Bit 1: it can be typed.
     pub(super) fn check_unicode(&self, code: u16) -> u16 {
-        let typed = |character| self.story.codec().charset.to_zscii(character).is_some();
-        zscii::printable(code).map_or(0, |character| 1 | u16::from(typed(character)) << 1)
+        let typed = |character: char| match self.options.unicode {
+            Some(_) => character.is_ascii(),
+            None => self.story.codec().charset.to_zscii(character).is_some(),
+        };
+        self.printable(code).map_or(0, |character| 1 | u16::from(typed(character)) << 1)
+    }
+
+    fn printable(&self, code: u16) -> Option<char> {
+        let font = self.options.unicode.as_deref();
+        zscii::printable(code).filter(|c| c.is_ascii() || font.is_none_or(|font| font.contains(c)))
     }
 
     pub(super) fn print_table(&mut self, table: u16, width: u16, height: u16, skip: u16) -> Step {

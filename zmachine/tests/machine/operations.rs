@@ -126,6 +126,16 @@ fn control_codes_never_reach_the_output() {
 }
 
 #[test]
+fn a_limited_font_is_what_check_unicode_reports() {
+    let each = |code| format!("check_unicode {code} -> sp; print_num sp; print_unicode {code}");
+    let story = story(5, &["$41", "$e9", "$3b1"].map(each).join("; "));
+    for (unicode, expected) in [(None, "3A3é1α"), (Some(['é'].into()), "3A1é0?")] {
+        let replies = arcc_zmachine::play(&story, Options { unicode, ..strict() }, &[]);
+        assert_eq!(replies.unwrap(), [expected]);
+    }
+}
+
+#[test]
 fn code_in_dynamic_memory_may_change() {
     // A routine at TABLE: `ret 5`, and then `ret 6`.
     let source = "storew TABLE 0 $9b; storeb TABLE 2 5; again:; call_1s $a0 -> sp; print_num sp
