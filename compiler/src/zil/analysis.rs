@@ -7,7 +7,7 @@ use super::definitions::Body;
 use super::mdl::{Atom, Mdl};
 use crate::Options;
 use crate::diagnostic::Diagnostic;
-use crate::source::{FileId, Files, Sources, Span};
+use crate::source::{Files, Sources, Span};
 
 #[derive(Debug, Default)]
 pub struct Analysis {
@@ -53,18 +53,6 @@ pub fn analyse(path: &Path, bytes: &[u8], files: &dyn Files, options: &Options) 
         sources: reading.sources,
         diagnostics: reading.diagnostics,
         definitions: reading.outline,
-    }
-}
-
-impl Analysis {
-    /// The definition of the name that is written at this byte of a file.
-    pub fn definition_at(&self, file: FileId, offset: usize) -> Option<&Definition> {
-        let is_outside = |c: char| c.is_whitespace() || "<>()[]\",;:'`~%#!".contains(c);
-        let (before, after) = self.sources.files[file].text.split_at_checked(offset)?;
-        let halves = [before.rsplit(is_outside).next()?, after.split(is_outside).next()?];
-        let name = halves.concat().to_uppercase();
-        let action = name.strip_prefix("V?").map(|action| format!("V-{action}"));
-        self.definitions.iter().rfind(|found| found.name == *action.as_ref().unwrap_or(&name))
     }
 }
 

@@ -19,10 +19,7 @@ fn an_editor_gets_the_outline_the_faults_and_each_definition() {
     let [fault] = &found.diagnostics[..] else { panic!("{:?}", found.diagnostics) };
     assert_eq!(found.sources.text(fault.span.unwrap()), "WAIT");
 
-    let main = found.definitions[0].span.file;
-    let hall = found.definition_at(main, MAIN.find("all>").unwrap()).unwrap();
-    assert_eq!(found.sources.text(hall.extent), "<ROOM HALL (DESC \"Hall\")>");
-    assert_eq!(found.definition_at(main, MAIN.find("WAIT").unwrap()), None);
+    assert_eq!(found.sources.text(found.definitions[2].extent), "<ROOM HALL (DESC \"Hall\")>");
 }
 
 #[test]

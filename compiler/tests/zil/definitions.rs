@@ -61,6 +61,8 @@ fn table_forms() {
         ("<ITABLE 2 (BYTE) 1 2>", "1 2 1 2"),
         ("<ITABLE 3 (BYTE) '<SETG N <+ ,N 1>>>", "1 2 3"),
         ("<ITABLE 1 (LEXV) 0 #BYTE 0 #BYTE 0>", "1 0 0 0 0 0"),
+        ("<ITABLE 2 (LEXV) 7 0>", "2 0 0 7 0 0 0 7 0 0"),
+        ("<TABLE (LEXV) 1 2 3 4>", "2 0 0 1 2 3 0 4 0 0"),
         ("<REST <PUTB <ZPUT <TABLE 0 0 #BYTE 0> 1 5> 4 6> 2>", "0 5 6"),
     ] {
         let definitions = format!("<SETG N 0> <GLOBAL IT {table}>");

@@ -48,7 +48,17 @@ fn a_comment_that_could_hide_code_is_pointed_out() {
     assert_eq!(length("; OLD 2 3"), ("3".into(), vec![by_word.into()]));
     assert_eq!(length("; OLD GO"), ("1".into(), vec![by_line.into()]));
     assert_eq!(length("; was <TABLE 2>"), ("1".into(), vec![by_line.into()]));
-    for prose in ["; OLD", "; step 2", "; NOTE: 2 at most", ";; OLD 2 3", "; see GO (below)"] {
+    assert_eq!(length("; OLD ; OLDER GO"), ("1".into(), vec![by_line.into()]));
+    assert_eq!(length("; OLD ;OLDER 2"), ("2".into(), vec![by_word.into()]));
+    for prose in [
+        "; OLD",
+        "; OLD ; OLDER",
+        "; OLD ; see 2",
+        "; step 2",
+        "; NOTE: 2 at most",
+        ";; OLD 2 3",
+        "; see GO (below)",
+    ] {
         assert_eq!(length(prose), ("1".into(), vec![]), "{prose}");
     }
 }

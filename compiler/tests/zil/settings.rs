@@ -47,6 +47,7 @@ fn search_bits_of_the_programs_own() {
         values(&source, "<GETB ,ST?PUT 6> <GETB ,ST?PUT 14> <GETB ,ST?PUT 15> <GETB ,ST?PUT 22>"),
         "88 28 24 8"
     );
+    crate::refuses(r#"<SETG NEW-SFLAGS ["NEAR" (- 64)]>"#, "one that is added");
 }
 
 #[test]

@@ -294,7 +294,11 @@ fn search_bits(mdl: &mut Mdl, pairs: Value) -> Eval<SearchBits> {
             return mdl.heap.mismatch(pairs, "pairs of a name and a number in `NEW-SFLAGS`");
         };
         let adds = bits.kind == Atom::LIST;
-        let bits = if adds { mdl.heap.items(bits)?.last().copied().unwrap_or(bits) } else { bits };
+        let bits = match adds.then(|| mdl.heap.items(bits)).transpose()?.as_deref() {
+            None => bits,
+            Some(&[plus, added]) if mdl.heap.atom_name(plus) == Some("+") => added,
+            Some(_) => return mdl.heap.mismatch(bits, "a number, or one that is added: `(+ 16)`"),
+        };
         options.push((mdl.heap.print(name, false, None)?.to_uppercase(), byte(mdl, bits)?, adds));
     }
     let constant = |name| mdl.global_named(name).map(|value| byte(mdl, value)).transpose();
@@ -303,5 +307,6 @@ fn search_bits(mdl: &mut Mdl, pairs: Value) -> Eval<SearchBits> {
     {
         options.extend(constant(name)?.map(|bits| (option.into(), bits, true)));
     }
+    // With no `SEARCH-ALL`, a plain `OBJECT` has no bits, as in Infocom's usual tables.
     Ok(SearchBits { options, default: constant("SEARCH-ALL")?.unwrap_or(0) })
 }

@@ -1,5 +1,6 @@
 //! `TABLE` and its kin, and the built-ins that read and write a table at compile time.
 
+use std::iter::repeat;
 use std::ops::Range;
 
 use super::settings;
@@ -72,6 +73,13 @@ impl Format {
         true
     }
 
+    /// `values` with zeros added, up to `least` and to the end of a parse buffer's last record.
+    /// Infocom wrote such a record as two words, `0 0`.
+    fn whole(&self, values: &[Value], least: usize, at: Span) -> Vec<Value> {
+        let count = values.len().max(least).next_multiple_of(if self.lexical { 3 } else { 1 });
+        values.iter().copied().chain(repeat(Value::fix(0, at))).take(count).collect()
+    }
+
     /// Takes the list of flags from the front of `values`, if one is there.
     fn read<'v>(&mut self, mdl: &mut Mdl, values: &'v [Value]) -> Eval<&'v [Value]> {
         let Some((&flags, rest)) =
@@ -117,7 +125,7 @@ fn listed(mdl: &mut Mdl, args: &[Value], flags: &[&str], at: Span) -> Eval {
     }
     let values = mdl.within_data(|mdl| mdl.eval_all(args))?;
     let values = format.read(mdl, &values)?;
-    build(mdl, values, &format, at)
+    build(mdl, &format.whole(values, 0, at), &format, at)
 }
 
 /// `<ITABLE NONE|BYTE|WORD COUNT (FLAGS) VALUES...>`, where only the count is required. The values
@@ -134,7 +142,6 @@ fn repeated(mdl: &mut Mdl, args: &[Value], at: Span) -> Eval {
         return fail(at, "`ITABLE` needs the number of its elements");
     };
     let count = mdl.heap.expect_count(count)?;
-    let zeros = [Value::fix(0, at); 3];
     let pattern = format.read(mdl, rest)?;
     // To ZILF, `BYTE` there is only the size of the count.
     format.bytes |= format.byte_count && !mdl.definitions.settings.is_zilf();
@@ -142,10 +149,7 @@ fn repeated(mdl: &mut Mdl, args: &[Value], at: Span) -> Eval {
     if format.byte_count && pattern.is_empty() {
         format.least_size = 2 * count;
     }
-    let pattern = match pattern {
-        [] => &zeros[..if format.lexical { 3 } else { 1 }],
-        pattern => pattern,
-    };
+    let pattern = &format.whole(pattern, 1, at);
     check_size(count.saturating_mul(pattern.len()), at)?;
     let mut elements = Vec::new();
     for _ in 0..count {

@@ -6,7 +6,6 @@ mod associations;
 mod atoms;
 mod bindings;
 mod channels;
-mod comments;
 mod control;
 mod decl;
 mod eval;

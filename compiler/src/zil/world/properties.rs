@@ -64,11 +64,13 @@ impl<'a> World<'a> {
     }
 
     /// Makes `node` a property, and a word that means the property's number.
-    pub(super) fn direction(&mut self, node: &Node) -> Checked<()> {
+    pub(super) fn direction(&mut self, node: &Node) -> Checked<u8> {
         let (property, word) = (self.property(node)?, self.word_of(node)?);
-        let number = self.program.properties[property].number.unwrap_or_default();
+        let number = self.program.properties[property].number.ok_or_else(|| {
+            node.place.error(format!("no property is left for the direction `{}`", node.keyword()))
+        })?;
         self.vocabulary.set(word, Part::Direction, number, &node.place);
-        Ok(())
+        Ok(number)
     }
 
     /// Infocom's compiler makes a direction a word when an exit uses it, so `CROSS` stays a plain

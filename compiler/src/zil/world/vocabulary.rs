@@ -145,8 +145,7 @@ impl World<'_> {
             return Ok((word, value));
         }
         if part == Part::Direction {
-            self.direction(node)?;
-            return Ok((word, self.vocabulary.value(word, part).unwrap_or_default()));
+            return Ok((word, self.direction(node)?));
         }
         let numbered = self.vocabulary.numbered.entry(part).or_default();
         let value = match u8::try_from(numbered.len()).map_or(0, |count| 255 - count) {

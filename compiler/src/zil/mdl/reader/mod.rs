@@ -1,16 +1,16 @@
 //! Source text to values. Reading and evaluating take turns, because `%FORM` is evaluated as
 //! soon as it is read.
 
+mod comments;
+mod literals;
+
 use std::collections::HashMap;
-use std::num::IntErrorKind;
 use std::rc::Rc;
 
-use super::comments::{self, Extent, hides_closer, is_closer};
 use super::value::{Atom, Value};
 use super::{Eval, Mdl, fail};
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, MAX_NESTING, Span};
-use crate::zil::dialect::ZILF_ONLY;
 
 /// What the program has added to the reader, and what the reader remembers for it.
 #[derive(Default)]
@@ -50,6 +50,10 @@ pub enum Origin {
 /// Old files are padded with NULs and end marks, and divided by form feeds.
 fn is_blank(c: char) -> bool {
     c.is_whitespace() || c.is_control()
+}
+
+fn is_closer(c: char) -> bool {
+    matches!(c, '>' | ')' | ']')
 }
 
 impl<'a> Reader<'a> {
@@ -108,72 +112,6 @@ impl<'a> Reader<'a> {
 
     fn since(&self, start: usize) -> Span {
         self.span(start, self.at)
-    }
-
-    fn skip_comments(&mut self, mdl: &mut Mdl) -> Eval<()> {
-        loop {
-            self.at = self.text.len() - self.rest().trim_start_matches(is_blank).len();
-            if !self.rest().starts_with(';') {
-                return Ok(());
-            }
-            let (start, line) = (self.at, self.rest().split('\n').next().unwrap_or_default());
-            if self.at_line_comment() && self.hides_line(mdl, line) {
-                self.at += line.len();
-                if hides_closer(line) {
-                    self.hidden_closer = Some(self.since(start));
-                }
-                self.line_comment_end = Some(self.at);
-            } else {
-                self.at += 1;
-                let outer = std::mem::replace(&mut self.commented, true);
-                self.operand(mdl, start)?;
-                self.commented = outer;
-            }
-        }
-    }
-
-    /// For a `;` before a bare word.
-    fn hides_line(&self, mdl: &mut Mdl, line: &str) -> bool {
-        let setting = comments::Setting {
-            inside_form: mdl.depth > self.outer_depth,
-            by_word: mdl.word_comments,
-            lowercase_code: self.lowercase_code,
-        };
-        let (hides_line, doubt) = match comments::extent(line, &setting) {
-            Extent::Line => (true, None),
-            Extent::Word => (false, None),
-            Extent::DoubtfulLine => (true, Some("the rest of its line, which looks like code")),
-            Extent::DoubtfulWord => (false, Some("one word, since code follows that")),
-        };
-        if let Some(doubt) = doubt.filter(|_| !self.commented) {
-            let span = self.span(self.at, self.at + line.trim_end().len());
-            let fault = Diagnostic::warning(span, format!("this comment hides {doubt}"));
-            mdl.diagnostics.push(fault.hint("`;WORD` always hides one word, and `;;` the line"));
-        }
-        hides_line
-    }
-
-    /// Whether the `;` here can comment out the rest of its line, and not just the next form.
-    fn at_line_comment(&self) -> bool {
-        let after_marks = self.rest().trim_start_matches(';');
-        let words = after_marks.trim_start_matches([' ', '\t']);
-        let several_marks = self.rest().len() - after_marks.len() > 1;
-        match words.chars().next() {
-            None => true,
-            // A `;` alone among line comments is a blank line of them. It must not swallow a form.
-            Some('\n') => {
-                let follows = |end| self.text[end..self.at].trim_start_matches(is_blank).is_empty();
-                let next = words.trim_start_matches(is_blank);
-                several_marks
-                    || next.is_empty()
-                    || next.starts_with(';')
-                    || self.line_comment_end.is_some_and(follows)
-            }
-            Some(first) => {
-                let spaced = words.len() < after_marks.len();
-                spaced && (several_marks || !"<([\"'%#,.!".contains(first))
-            }
-        }
     }
 
     /// The one value that must follow the prefix that began at `start`.
@@ -333,138 +271,5 @@ impl<'a> Reader<'a> {
         }
         let span = self.since(start);
         mdl.heap.list(kind, &[Value::atom(marker, span), operand], span)
-    }
-
-    fn string(&mut self, mdl: &mut Mdl, start: usize) -> Eval {
-        let mut text = String::new();
-        // Spaces at the end of a line are invisible, so they must not change the story.
-        let mut visible = 0;
-        loop {
-            match self.take() {
-                Some('"') => return mdl.heap.string(&text, self.since(start)),
-                Some('\\') if self.rest().starts_with('n') && !self.commented => {
-                    let fault = Diagnostic::warning(
-                        self.span(self.at - 1, self.at + 1),
-                        "this prints an `n`",
-                    );
-                    mdl.diagnostics.push(fault.hint("a line end is written `|`"));
-                }
-                Some('\\') => text.extend(self.take()),
-                Some('\n') => {
-                    text.truncate(visible);
-                    text.push('\n');
-                }
-                Some(c @ (' ' | '\t')) => {
-                    text.push(c);
-                    continue;
-                }
-                Some(c) => text.push(c),
-                None => {
-                    let span = self.span(start, start + 1);
-                    return Err(Diagnostic::error(span, "this string is never closed")
-                        .hint("an earlier string may lack its `\"`; inside one, write `\\\"`")
-                        .into());
-                }
-            }
-            visible = text.len();
-        }
-    }
-
-    /// `#TYPE value`, or `#RADIX digits`.
-    fn typed(&mut self, mdl: &mut Mdl, start: usize) -> Eval {
-        let kind = self.operand(mdl, start)?;
-        if kind.kind == Atom::FIX && !self.commented {
-            self.skip_comments(mdl)?;
-            let digits = self.word().0;
-            let radix = u32::try_from(mdl.heap.expect_number(kind)?).unwrap_or(0);
-            let number = (2..=36).contains(&radix).then(|| i32::from_str_radix(&digits, radix));
-            return match number {
-                Some(Ok(number)) => Ok(Value::fix(number, self.since(start))),
-                _ => fail(self.since(start), format!("`{digits}` is not a number in base {radix}")),
-            };
-        }
-        let value = self.operand(mdl, start)?.at(self.since(start));
-        if self.commented { Ok(value) } else { mdl.change_type(value, kind) }
-    }
-
-    /// The letters of an atom or number: in capitals and as written, and whether any was escaped.
-    /// They stop at a `!-`.
-    fn word(&mut self) -> (String, String, bool) {
-        let (mut word, mut written, mut escaped) = (String::new(), String::new(), false);
-        while let Some(c) = self.rest().chars().next() {
-            let after = &self.rest()[c.len_utf8()..];
-            let ends = is_blank(c)
-                || "<>()[]\",;".contains(c)
-                || (c == ':' && !word.is_empty())
-                || (c == '!' && after.starts_with(|next| "<>()[].,'\\\"-".contains(next)));
-            if ends {
-                break;
-            }
-            self.at += c.len_utf8();
-            if c == '\\' {
-                let letter = self.take();
-                word.extend(letter);
-                written.extend(letter);
-                escaped = true;
-            // In MDL a `!` belongs to what follows it, even to a space.
-            } else if c != '!' || word.is_empty() || after.starts_with(|next| !is_blank(next)) {
-                word.extend(c.to_uppercase());
-                written.push(c);
-            }
-        }
-        (word, written, escaped)
-    }
-
-    fn token(&mut self, mdl: &mut Mdl) -> Eval {
-        let start = self.at;
-        let (word, written, escaped) = self.word();
-        if self.at == start {
-            self.take();
-            return fail(self.since(start), "this character cannot stand here");
-        }
-        let span = self.since(start);
-        let (digits, radix) = match word.strip_prefix('*').and_then(|rest| rest.strip_suffix('*')) {
-            Some(octal) => (octal, 8),
-            None => (word.as_str(), 10),
-        };
-        let numeric = digits.chars().skip(1).all(|c| c.is_digit(radix));
-        if numeric && !escaped && !self.commented {
-            match i32::from_str_radix(digits, radix).map_err(|error| *error.kind()) {
-                Ok(number) => return Ok(Value::fix(number, span)),
-                Err(IntErrorKind::PosOverflow | IntErrorKind::NegOverflow) => {
-                    return fail(span, format!("the number {word} is too large"));
-                }
-                Err(_) => {}
-            }
-        }
-        let mut trailers = Vec::new();
-        while self.eat("!-") {
-            trailers.push(self.word().0);
-        }
-        let span = self.since(start);
-        if self.commented {
-            return Ok(Value::atom(Atom::T, span));
-        }
-        let atom = self.atom(mdl, &word, &trailers)?;
-        self.lowercase_code = written != word;
-        if self.lowercase_code {
-            mdl.notation.spellings.insert((span, atom), written.into());
-        }
-        if ZILF_ONLY.contains(&&*word) {
-            mdl.mark_as_zilf(&word);
-        }
-        Ok(mdl.notation.links.get(&atom).copied().unwrap_or(Value::atom(atom, span)))
-    }
-
-    /// In `A!-B!-C`, each name is in the oblist that the next one names. No name is the root.
-    fn atom(&self, mdl: &mut Mdl, name: &str, trailers: &[String]) -> Eval<Atom> {
-        let mut path = self.path.clone().map_or_else(|| mdl.path(), Ok)?;
-        for trailer in trailers.iter().rev() {
-            path = match &**trailer {
-                "" => vec![Atom::ROOT],
-                _ => vec![mdl.heap.atoms.intern_along(trailer, &path)],
-            };
-        }
-        Ok(mdl.heap.atoms.intern_along(name, &path))
     }
 }
