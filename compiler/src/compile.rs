@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use arcc_zmachine::info::StoryInfo;
 
 use crate::arcturus::{self, Loader, Summary};
-use crate::diagnostic::{self, Diagnostic};
+use crate::diagnostic::{self, Diagnostic, Severity};
 use crate::ir::{Header, Program};
 use crate::source::{FileId, Files, Sources};
 use crate::survey::{self, Inspection};
@@ -190,12 +190,14 @@ impl Compilation {
 
     /// The diagnostics as text for a terminal. If there are very many, errors come first.
     pub fn report(&self) -> String {
-        let mut shown: Vec<_> = self.diagnostics.iter().collect();
+        let (general, mut shown): (Vec<_>, Vec<_>) = (self.diagnostics.iter())
+            .partition(|entry| entry.severity == Severity::Note && entry.span.is_none());
         let left_out = shown.len().saturating_sub(MAX_DIAGNOSTICS);
         if left_out > 0 {
             shown.sort_by_key(|entry| entry.severity);
             shown.truncate(MAX_DIAGNOSTICS);
         }
+        shown.extend(general);
         let mut text: String = shown.iter().map(|entry| entry.render(&self.sources)).collect();
         if left_out > 0 {
             text += &format!("note: {left_out} more are not shown\n");

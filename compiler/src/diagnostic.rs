@@ -108,8 +108,9 @@ pub(crate) fn tidy(diagnostics: &mut Vec<Diagnostic>) {
     let mut seen = HashSet::new();
     diagnostics.retain(|entry| seen.insert((entry.span, entry.message.clone())));
     if diagnostics.iter().any(Diagnostic::is_error) {
-        // Notes about unused things are mostly echoes of the errors.
-        diagnostics.retain(|entry| entry.severity != Severity::Note);
+        // Notes about unused things are mostly echoes of the errors. One with no place says how the
+        // source was read, which may be their cause.
+        diagnostics.retain(|entry| entry.severity != Severity::Note || entry.span.is_none());
     }
     diagnostics.sort_by_key(|entry| (entry.span.is_none(), entry.span));
 }

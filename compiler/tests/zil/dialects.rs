@@ -118,3 +118,16 @@ fn a_flag_that_was_never_defined() {
 fn zilf_refuses_an_undefined_name() {
     crate::refuses("<ROUTINE A () <TELL ,ZIL-VERSION N ,GONE>>", "error: `GONE` is not defined");
 }
+
+#[test]
+fn a_failed_build_names_its_dialect_however_much_else_it_says() {
+    for warnings in [0, 60] {
+        let slips: String = (0..warnings).map(|n| format!("<PRINTN ,LOST-{n}>")).collect();
+        let source = format!("<ROUTINE GO () {slips} <PRINT 5>>");
+        let no_files: Vec<(&str, &str)> = Vec::new();
+        let (path, options) = ("game.zil".as_ref(), Options::default());
+        let built = arcc_compiler::compile(path, source.as_bytes(), &no_files, &options);
+        assert!(built.compiled.is_none());
+        assert!(built.report().contains("note: the dialect is Infocom"), "{}", built.report());
+    }
+}
