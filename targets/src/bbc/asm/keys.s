@@ -19,12 +19,14 @@ key_poll:
 @if !MASTER
     jsr cursor_show
 @endif
-    lda #145
+    ; INKEY with no wait. The buffer itself has other codes for the cursor and function keys.
+    lda #129
     ldx #0
+    ldy #0
     jsr OSBYTE
     bcs .none
 .taken:
-    tya
+    txa
     cmp #27
     beq .done
     cmp #13
@@ -51,7 +53,7 @@ key_poll:
     adc #F1_ZSCII
     rts
 .arrow:
-    lda .arrows-LEFT_KEY,y
+    lda .arrows-LEFT_KEY,x
     rts
 .delete:
     lda #8

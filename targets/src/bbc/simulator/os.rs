@@ -93,9 +93,9 @@ impl Bbc {
             (0, 1) => registers.index_x = self.cpu.memory.setup.system,
             (14, FRAME_EVENT) => self.os.has_event = true,
             (128, 0xFF) => registers.index_x = self.os.key.is_some().into(),
-            (145, 0) => {
+            (129, 0) => {
                 registers.status.set(Status::PS_CARRY, self.os.key.is_none());
-                registers.index_y = self.os.key.take().unwrap_or(0xFF);
+                registers.index_x = self.os.key.take().unwrap_or(0xFF);
             }
             // Settings, which only the emulator's tests can check.
             (4 | 16 | 114 | 118 | 119 | 200 | 202 | 225..=229, _) => (),

@@ -69,8 +69,9 @@ fn assert_agrees(
 #[test]
 #[ignore = "needs jsbeeb"]
 fn our_example_is_won_in_the_simulators_time() {
+    const DSD: &Medium = &Medium { pack: |job| disk::pack(job, Sides::Two, Model::Sideways), ..MACHINE.media[1] };
     let example = Example::compile("../examples/last-castle/last-castle.storyarc");
-    for (model, owner) in [("Master", MASTER), ("Master", TWO_SIDES), ("B-DFS1.2", FOUR_BANKS)] {
+    for (model, owner) in [("Master", MASTER), ("B-DFS1.2", Owner { medium: DSD, ..FOUR_BANKS })] {
         let release = owner.build_example(&example);
         let mut rehearsal = Rehearsal::of(owner.power_on(&release));
         example.follow(&mut rehearsal);
@@ -114,7 +115,7 @@ fn the_keyboard_and_the_clock_are_as_simulated() {
         time:; print \"Time.\"; jump again; routine tick 0; rtrue";
     for (model, owner) in [("Master", MASTER), ("B-DFS1.2", ONE_BANK)] {
         let release = owner.build(&assemble(5, source));
-        let screen = run(model, owner, &release, "aZ#\x08←→↑\x1b\n", SECOND * 41 / 10).screen;
-        assert_eq!(screen.rows[0], "97 90 35 8 131 132 129 27 13 Time.Time.");
+        let screen = run(model, owner, &release, "aZ#\x08←→↑\x1b①\n", SECOND * 41 / 10).screen;
+        assert_eq!(screen.rows[0], "97 90 35 8 131 132 129 27 133 13 Time.Time.");
     }
 }
