@@ -14,6 +14,7 @@ pub mod crt;
 pub mod dfs;
 mod edsk;
 mod error;
+pub mod fat;
 pub mod prg;
 mod tzx;
 pub mod xex;

@@ -26,6 +26,7 @@ pub mod atari;
 pub mod bbc;
 pub mod c64;
 pub mod cpc;
+pub mod msx;
 pub mod spectrum;
 
 pub use computer::{Computer, WriteFaults};
@@ -39,6 +40,7 @@ pub const MACHINES: &[&Machine] = &[
     &atari::MACHINE,
     &spectrum::MACHINE,
     &cpc::MACHINE,
+    &msx::MACHINE,
     // The first machine that has an extension owns it, so a new one goes last.
 ];
 

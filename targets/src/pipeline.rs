@@ -171,7 +171,6 @@ impl<'a> Job<'a> {
     }
 
     /// The pictures in one of the machine's formats.
-    #[allow(dead_code, reason = "no listed machine has a second format")]
     pub fn pictures_in(&self, format: Target) -> &BTreeMap<u16, Picture<'a>> {
         self.other_pictures.get(&format).unwrap_or(&self.pictures)
     }
