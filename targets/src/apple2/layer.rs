@@ -97,7 +97,7 @@ fn machine(job: &Job, display: Display, driver: &Driver) -> Machine {
     ];
     sources.extend(screen_sources);
     if job.band_rows > 0 {
-        sources.extend([asm!("parts/mos6502/asm/unpack.s")].into_iter().chain(table));
+        sources.extend([asm!("parts/mos6502/asm/unpack_quickly.s")].into_iter().chain(table));
         sources.push(asm!("apple2/asm/band.s"));
     }
     sources.extend(slots::sources(blocks::slots_from(FIRST_FREE, &job.analysis.header)));

@@ -85,7 +85,7 @@ fn run(roms: Roms, release: &Release, keys: &str, seconds: u64) -> Rig {
 }
 
 #[track_caller]
-fn assert_agrees(roms: Roms, release: &Release, rehearsal: &Rehearsal<Apple>) -> Rig {
+fn assert_agrees(roms: Roms, release: &Release, rehearsal: &mut Rehearsal<Apple>) -> Rig {
     let seconds = |cycles: u64| cycles as f64 / rehearsal.cycles_per_second() as f64;
     let [first, last] = [rehearsal.times[0], rehearsal.cycles()].map(seconds);
     let rig = run(roms, release, &rehearsal.keys, 2 * last as u64);
@@ -96,8 +96,9 @@ fn assert_agrees(roms: Roms, release: &Release, rehearsal: &Rehearsal<Apple>) ->
     let times = Vec::from_iter(times.lines().map(|line| line.parse::<f64>().unwrap()));
     let (start, play) = (times[0], times[times.len() - 1] - times[0]);
     println!("start {start:.2} s, simulated {first:.2}; play {play:.2} s, {:.2}", last - first);
-    // Where the disk stands when it is wanted is chance, within a turn of 0.2 s.
-    assert!((play - (last - first)).abs() < 0.03 * play + 0.6);
+    // MAME's motor is up to speed at once, and where the disk then stands is chance.
+    let motor = 0.6 * rehearsal.machine.drives()[0].starts as f64;
+    assert!((play - (last - first)).abs() < 0.03 * play + motor);
     assert!(roms == Roms::Stub || (start - first).abs() < 0.03 * start + 0.6);
     rig
 }
@@ -141,7 +142,7 @@ fn the_example_is_saved_replaced_restored_and_won(roms: Roms, medium: &str) {
     play(&mut rehearsal, &[("save", ""), ("my game", "")]);
     follow(&mut rehearsal, 2..saved_at);
     play(&mut rehearsal, &[("save", "my-game"), ("my game", "Replace it"), ("y", "")]);
-    let rig = assert_agrees(roms, &release, &rehearsal);
+    let rig = assert_agrees(roms, &release, &mut rehearsal);
     assert_screenshot_has(&rig, &SLOTS[2].dots());
 
     release.images[0].bytes = rig.read("game.dsk");
@@ -150,7 +151,7 @@ fn the_example_is_saved_replaced_restored_and_won(roms: Roms, medium: &str) {
     follow(&mut rehearsal, 0..1);
     play(&mut rehearsal, &[("restore", "my-game"), ("my game", "")]);
     follow(&mut rehearsal, saved_at..steps.len());
-    assert_agrees(roms, &release, &rehearsal);
+    assert_agrees(roms, &release, &mut rehearsal);
 }
 
 fn two_disks_page_and_save(roms: Roms) {
@@ -169,7 +170,7 @@ fn saltmarsh_is_won_in_80_columns(roms: Roms) {
     let release = build_as(&Request { info: game.info.as_ref(), ..request(&game.story) }, "dsk");
     let mut rehearsal = Rehearsal::of(Apple::new(&release).unwrap());
     game.check(&mut rehearsal, (80, 24));
-    assert_agrees(roms, &release, &rehearsal);
+    assert_agrees(roms, &release, &mut rehearsal);
 }
 
 #[test]

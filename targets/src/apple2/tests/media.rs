@@ -109,8 +109,8 @@ fn the_blocks_cover_the_disk_and_spare_the_boot_sectors() {
 fn each_medium_is_pinned() {
     let mut mint = Mint::new("tests/golden");
     for (name, release) in [
-        ("dsk", build_illustrated(4, Mode::Twelve, "dsk")),
-        ("dsk-mono", build_illustrated(4, Mode::Nine, "dsk-mono")),
+        ("dsk", build_illustrated(Probe::default(), Mode::Twelve, "dsk")),
+        ("dsk-mono", build_illustrated(Probe::default(), Mode::Nine, "dsk-mono")),
         ("two-disks", build(&Probe::of(TWO_DISKS).story())),
     ] {
         let mut file = mint.new_goldenfile(format!("apple2-{name}.txt")).unwrap();
@@ -119,5 +119,13 @@ fn each_medium_is_pinned() {
             writeln!(file, "probe{}: {length} bytes, CRC-32 {sum:08x}", image.suffix).unwrap();
         }
         write!(file, "{}", release.report).unwrap();
+    }
+}
+
+#[test]
+fn dynamic_memory_may_be_as_large_as_the_manual_says() {
+    let probe = |kilobytes: u16| Probe { table_bytes: 1024 * kilobytes, ..Probe::of(40) };
+    for release in [build(&probe(28).story()), build_illustrated(probe(14), Mode::Twelve, "dsk")] {
+        play(&mut start(&release), &[("c", "Count 1."), ("t 150", "Passage 150.")]);
     }
 }

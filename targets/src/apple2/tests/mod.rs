@@ -31,8 +31,8 @@ fn build(story: &[u8]) -> Release {
 }
 
 /// The probe with pictures 1 and 300.
-fn build_illustrated(kilobytes: usize, mode: Mode, medium: &str) -> Release {
-    let story = Probe { band_rows: mode.rows(), ..Probe::of(kilobytes) }.story();
+fn build_illustrated(probe: Probe, mode: Mode, medium: &str) -> Release {
+    let story = Probe { band_rows: mode.rows(), ..probe }.story();
     let slots = [1, 300].map(|id| (id, picture(mode, id).to_bytes())).into();
     let pictures = Pictures { mode: mode.rows(), slots };
     build_as(&Request { pictures: Some(&pictures), ..request(&story) }, medium)

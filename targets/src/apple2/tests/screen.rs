@@ -66,7 +66,7 @@ fn the_left_arrow_rubs_out_and_moves_with_open_apple() {
 
 #[test]
 fn the_band_holds_through_a_turn_that_reads_the_disk_and_through_a_save() {
-    let release = build_illustrated(100, Mode::Twelve, "dsk");
+    let release = build_illustrated(Probe::of(100), Mode::Twelve, "dsk");
     let (mut apple, dots) = (start(&release), picture(Mode::Twelve, 300).dots().colours);
     play(&mut apple, &[("p 300", "")]);
     for key in "t 390\ns\none\n".chars() {
