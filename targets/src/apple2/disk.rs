@@ -77,7 +77,7 @@ fn screen_note(display: Display) -> Option<&'static str> {
     match display {
         Display::Text => None,
         Display::Wide => Some(
-            "The text is drawn in 40 columns, since 80 cannot be read in colour. \
+            "The text is drawn in 40 columns, since 80 are hard to read in colour. \
              --media dsk-mono has 80.",
         ),
         Display::Narrow => Some("The text is drawn in 80 columns, which need a monochrome screen."),
