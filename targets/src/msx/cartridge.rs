@@ -61,10 +61,10 @@ fn machine(job: &Job, model: Model) -> Machine {
     let mut machine = layer::machine(job, model, 1);
     // Before the font, which ends on a page's boundary.
     machine.first.insert(2, asm!("msx/asm/store/cartridge.z80"));
-    // The list of saves may be the SRAM's, so its heading names no disk.
+    // The list of saves may be the SRAM's, so its heading is a variable.
     let dialogue = asm!("parts/z80/asm/saves.z80");
     machine.fast.extend([
-        Source::new(&dialogue.name, dialogue.text.replace("disk_heading", "saves_heading")),
+        Source::new(&dialogue.name, dialogue.text.replace("disk_heading", "(saves_heading)")),
         asm!("msx/asm/store/direct.z80"),
         asm!("msx/asm/store/cartridge_saves.z80"),
         Source::bytes("sram_header", &saves::blank_sram()[..BOOT_CODE]),
