@@ -11,6 +11,7 @@ pub mod cbm_tap;
 pub mod cdt;
 pub mod cpm;
 pub mod crt;
+pub mod disk2;
 pub mod dfs;
 mod edsk;
 mod error;

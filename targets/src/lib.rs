@@ -22,6 +22,7 @@ mod release;
 mod request;
 pub mod saves;
 
+pub mod apple2;
 pub mod atari;
 pub mod bbc;
 pub mod c64;
@@ -41,6 +42,7 @@ pub const MACHINES: &[&Machine] = &[
     &spectrum::MACHINE,
     &cpc::MACHINE,
     &msx::MACHINE,
+    &apple2::MACHINE,
     // The first machine that has an extension owns it, so a new one goes last.
 ];
 
