@@ -26,7 +26,7 @@ const LETTER_WIDTH: usize = 6;
 const HIDDEN: usize = BLOCK - ROWS as usize * COLUMNS;
 const TAPE_ERROR: &str = "Rewind a little";
 
-/// Pixels of mode 0. Pen 0 has the darkest colour and pen 1 the lightest, as the text's pens do.
+/// Pixels of mode 0. Pen 0 has the darkest colour and pen 1 the lightest, for paper and ink.
 struct Canvas {
     inks: [u8; PENS],
     pens: Vec<u8>,

@@ -140,14 +140,9 @@ impl Game {
             }
             _ => (Format::Data.sectors(), STAMP_SECTOR + 1),
         };
-        let origin = volume_sector.wrapping_sub(upd765::first_volume_sector(job)) as u16;
         let stamp = z80::stamp(&self.large);
         for interpreter in [&mut self.large].into_iter().chain(&mut self.small) {
-            let Interpreter { layout, volume, .. } = &*interpreter;
-            let paged = volume.len() / arcc_interp_z80::PAGE - layout.resident_pages;
-            interpreter.fill("first_cached", &[paged.min(layout.frames.len()) as u8]);
-            interpreter.fill("volume_sector", &origin.to_le_bytes());
-            interpreter.fill("disk_stamp", &stamp);
+            upd765::fill(interpreter, job, volume_sector, stamp);
         }
         let (mut disk, loads) = (Disk::new(format), self.loads());
         disk.add_file("DISC.BIN", &self.loader(job, &loads, first_sector, stamp)?)?;

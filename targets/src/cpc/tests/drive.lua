@@ -23,6 +23,16 @@ function actions.screenshot()
   machine.video:snapshot()
 end
 
+-- All that is above the text, for which the interrupts fix the place.
+local function band()
+  return machine.screens[":screen"]:pixels():sub(1, 133 * 768 * 4)
+end
+
+function actions.watch()
+  local first = band()
+  emu.register_frame_done(function() print(band() == first and "steady" or "shaken") end)
+end
+
 function actions.record()
   machine.images[":cassette"]:create("save.wav")
   cassette:record()

@@ -95,6 +95,8 @@ impl Session {
         cpc.wait(50 * FRAME).unwrap();
         let text = cpc.read_text(&screen).join("\n");
         assert!(screen == cpc.screen_bytes(), "MAME shows\n{text}\nand not\n{}", cpc.screen());
+        let is_watched = self.actions.iter().any(|(_, action)| *action == "watch");
+        assert!(log.contains("steady") == is_watched && !log.contains("shaken"));
         log.lines().filter_map(|line| line.strip_prefix("busy")?.trim().parse().ok()).collect()
     }
 
@@ -167,7 +169,7 @@ fn the_last_castle_is_won_from_a_tape() {
 #[test]
 #[ignore = "needs MAME and the CPC's ROMs"]
 fn a_464_plays_from_both_media_and_a_6128_from_a_long_disk_in_its_second_drive() {
-    let picture = picture(Mode::Nine, false);
+    let picture = picture(Mode::Nine, true);
     for (kilobytes, medium, machine, command) in [
         (4, "cdt", "cpc464 -cass game.cdt", r#"run"\n "#),
         (40, "dsk", "cpc464 -exp ddi1 -flop1 game.dsk", RUN_DISC),
@@ -177,8 +179,9 @@ fn a_464_plays_from_both_media_and_a_6128_from_a_long_disk_in_its_second_drive()
         let mut session = Session::new(&illustrated(kilobytes, &picture, medium), model);
         session.rehearsal.start().unwrap();
         play(&mut session.rehearsal, &[("p 1", ""), ("c", "Count 1.")]);
+        session.act("watch");
         session.save_and_restore(["s", "c", "r"]);
-        read_passages(&mut session.rehearsal, Probe::of(kilobytes), 99);
+        read_passages(&mut session.rehearsal, Probe::of(kilobytes), 37);
         play(&mut session.rehearsal, &[("n", "Count 1.")]);
         session.screenshot();
         session.replay(machine, command);

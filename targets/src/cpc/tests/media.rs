@@ -68,6 +68,47 @@ fn a_story_that_fits_the_banks_never_starts_the_motor_in_play() {
     assert!(!cpc.drive().motor_runs());
 }
 
+#[test]
+fn a_disk_that_is_read_in_play_gets_up_to_speed_while_the_player_types() {
+    let mut cpc = start(&probe(60, "dsk"), Cpc464);
+    cpc.hold([0; 10], 101).unwrap();
+    assert!(!cpc.drive().motor_runs());
+    for key in "t 200".chars() {
+        cpc.type_key(key).unwrap();
+        cpc.hold([0; 10], 10).unwrap();
+    }
+    let (reads, reply) = (cpc.drive().reads, cpc.type_line("").unwrap());
+    assert_shows(&reply.text, "Passage 200.");
+    assert!(cpc.drive().reads > reads && reply.cycles < cpc.cycles_per_second());
+}
+
+#[test]
+fn a_fault_while_the_story_loads_is_told_in_place_of_the_loading_screen() {
+    let mut cpc = power_on(&illustrated(8, &picture(Mode::Twelve, false), "dsk"), Cpc6128);
+    cpc.drive().bad_sectors = vec![8];
+    assert_shows(&cpc.start().unwrap().text, "The disk is faulty");
+    cpc.wait(3 * FRAME).unwrap();
+    let frame = cpc.frame();
+    assert!(frame.contains(&WHITE) && frame.iter().all(|dot| [BLACK, WHITE].contains(dot)));
+    cpc.drive().bad_sectors.clear();
+    assert_shows(&cpc.type_key(' ').unwrap().text, "Probe ready.");
+}
+
+/// No wait for a key comes between the two, to turn interrupts on again.
+#[test]
+fn a_tape_save_can_be_typed_ahead_of_a_restore() {
+    let source = "save -> g2; je g2 2 ?again; read_char 1 -> g3; busy:; inc_chk g4 9000 ?~busy
+        restore -> g2; again:; save -> g2; print \"Done\"; read_char 1 -> g3";
+    let mut cpc = start(&build(&request(&assemble(5, source)), "cdt"), Cpc464);
+    play(&mut cpc, &[("", "Verify it"), ("n", "")]);
+    for key in "a\n\n".chars() {
+        cpc.hold(matrix(key).unwrap(), 2).unwrap();
+        cpc.hold([0; 10], 2).unwrap();
+    }
+    cpc.run().unwrap();
+    play(&mut cpc, &[("n", "Done")]);
+}
+
 /// On a 6128 the question comes while a bank covers the screen.
 #[test]
 fn paging_waits_for_the_games_own_disk() {

@@ -30,14 +30,16 @@ fn showing(picture: &Slot, release: &Release, model: Model) -> Cpc {
     cpc
 }
 
-/// The top `lines` are the picture's, the row under it is black, and the text is in mode 2.
+/// The band is the picture, and all below it is black and white. `slack` lines on either side of
+/// its edge are not looked at.
 #[track_caller]
-fn assert_steady(frame: &[u32], picture: &Slot, lines: usize) {
+fn assert_steady(frame: &[u32], picture: &Slot, slack: usize) {
     let (band, below) = frame.split_at(picture.mode().height() * WIDTH);
     let dots = picture.dots().colours.into_iter().flat_map(|dot| [dot; 4]);
-    assert!(band[..lines * WIDTH].iter().copied().eq(dots.take(lines * WIDTH)), "the band");
-    assert!(below[..8 * WIDTH].iter().all(|&dot| dot == BLACK), "the row under the band");
-    assert!(below.iter().all(|dot| [BLACK, WHITE].contains(dot)), "the text");
+    let length = band.len() - slack * WIDTH;
+    assert!(band[..length].iter().copied().eq(dots.take(length)), "the band");
+    assert!(below[slack * WIDTH..8 * WIDTH].iter().all(|&dot| dot == BLACK), "the blank row");
+    assert!(below[8 * WIDTH..].iter().all(|dot| [BLACK, WHITE].contains(dot)), "the text");
 }
 
 #[test]
@@ -47,21 +49,24 @@ fn the_band_is_steady_to_its_last_dot_while_the_story_runs() {
         let mut cpc = showing(&picture, &illustrated(4, &picture, "dsk"), Cpc6128);
         let frames = ["f 1", "v", "k", "v"].map(|line| frames_of(&mut cpc, line)).concat();
         assert!(frames.len() > 10);
-        frames.iter().for_each(|frame| assert_steady(frame, &picture, mode.height()));
+        frames.iter().for_each(|frame| assert_steady(frame, &picture, 0));
     }
 }
 
+/// The ink of pen 0 then changes up to a line early or late, which shows only if it is not black.
 #[test]
-fn it_is_steady_but_for_its_last_line_while_the_disk_is_read() {
-    let picture = picture(Mode::Twelve, true);
-    let mut cpc = showing(&picture, &illustrated(60, &picture, "dsk"), Cpc464);
-    let reads = cpc.drive().reads;
-    for passage in (130..220).step_by(7) {
-        let frames = frames_of(&mut cpc, &format!("t {passage}"));
-        frames.iter().for_each(|frame| assert_steady(frame, &picture, 95));
-        assert!(cpc.screen().contains(&format!("Passage {passage}.")));
+fn it_is_steady_while_the_disk_is_read() {
+    for (has_black, slack) in [(true, 0), (false, 1)] {
+        let picture = picture(Mode::Twelve, has_black);
+        let mut cpc = showing(&picture, &illustrated(60, &picture, "dsk"), Cpc464);
+        let reads = cpc.drive().reads;
+        for passage in (130..220).step_by(7) {
+            let frames = frames_of(&mut cpc, &format!("t {passage}"));
+            frames.iter().for_each(|frame| assert_steady(frame, &picture, slack));
+            assert!(cpc.screen().contains(&format!("Passage {passage}.")));
+        }
+        assert!(cpc.drive().reads >= reads + 13);
     }
-    assert!(cpc.drive().reads >= reads + 13);
 }
 
 #[test]
@@ -72,10 +77,10 @@ fn the_band_stays_and_the_text_gives_way_while_a_save_is_written() {
         cpc.type_line("s").unwrap();
         let frames = frames_of(&mut cpc, answer);
         let band = Vec::from_iter(picture.dots().colours.into_iter().flat_map(|dot| [dot; 4]));
-        assert!(frames.iter().all(|frame| frame[..71 * WIDTH] == band[..71 * WIDTH]));
+        assert!(frames.iter().all(|frame| frame.starts_with(&band)));
         assert!(frames.iter().any(|frame| !frame[80 * WIDTH..].contains(&WHITE)));
         cpc.wait(4 * FRAME).unwrap();
-        assert_steady(&cpc.frame(), &picture, 72);
+        assert_steady(&cpc.frame(), &picture, 0);
         assert!(cpc.frame()[80 * WIDTH..].contains(&WHITE));
     }
 }

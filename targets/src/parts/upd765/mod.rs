@@ -6,7 +6,7 @@ pub mod saves;
 
 use arcc_assembler::{Source, symbols};
 use arcc_disk_images::cpm::{Format, SECTOR_SIZE};
-use arcc_interp_z80::{Machine, PAGE};
+use arcc_interp_z80::{Interpreter, Machine, PAGE};
 use arcc_story_analysis::save;
 
 use crate::pipeline::Job;
@@ -14,8 +14,7 @@ use crate::pipeline::Job;
 /// The bytes of a file that one directory entry covers.
 const EXTENT: usize = 16 * 1024;
 
-/// Gives a layer its drive, and saves on a disk of this format. The builder fills `disk_stamp`
-/// with the last four bytes of the game disk's `STAMP_SECTOR`.
+/// Gives a layer its drive, and saves on a disk of this format.
 pub fn add_to(machine: &mut Machine, job: &Job, format: Format) {
     let longest = save::longest(&job.analysis.header).min(2 * EXTENT);
     machine.sector_pages = Some(SECTOR_SIZE / PAGE);
@@ -40,6 +39,20 @@ pub fn add_to(machine: &mut Machine, job: &Job, format: Format) {
         ("SAVE_BLOCKS", longest.div_ceil(format.block_size())),
         ("SAVE_ENTRIES", longest.div_ceil(EXTENT)),
     ]));
+}
+
+/// Tells a fitted interpreter of its disk: the sector at which the volume's file starts, and the
+/// last four bytes of `STAMP_SECTOR`.
+pub fn fill(interpreter: &mut Interpreter, job: &Job, volume_file: usize, stamp: [u8; 4]) {
+    let Interpreter { layout, volume, .. } = &*interpreter;
+    let paged = volume.len() / PAGE - layout.resident_pages;
+    let cached = paged.min(layout.frames.len());
+    let is_read_in_play = paged > cached.max(layout.stored_pages);
+    let origin = volume_file.wrapping_sub(first_volume_sector(job)) as u16;
+    interpreter.fill("first_cached", &[cached as u8]);
+    interpreter.fill("keys_run_motor", &[if is_read_in_play { 0xff } else { 0 }]);
+    interpreter.fill("volume_sector", &origin.to_le_bytes());
+    interpreter.fill("disk_stamp", &stamp);
 }
 
 /// The disk lacks the sectors before it, which hold only dynamic memory.
