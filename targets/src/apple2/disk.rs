@@ -57,8 +57,11 @@ fn pack_for(job: &Job, display: Display) -> Result<Packed, Error> {
     };
 
     let places = layer::auxiliary_pages(display).count() * PAGE;
+    let parts = [("story pages and pictures", held.len())];
     let mut report = Report {
-        usage: vec![Usage::new("auxiliary RAM", "bytes", places, [("stored pages", held.len())])],
+        usage: Vec::from_iter(
+            (!held.is_empty()).then(|| Usage::new("auxiliary RAM", "bytes", places, parts)),
+        ),
         start: format!("For a IIe with 128 KB. {start}"),
         notes: disks.last().map(|(_, _, saves)| saves.room_note()).into_iter().collect(),
     };

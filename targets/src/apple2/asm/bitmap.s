@@ -111,7 +111,7 @@ screen_draw:
     iny
     cpy drawn_end
     bcc .cell
-    rts
+    jmp key_gather
 
 screen_scroll:
     sec

@@ -1,5 +1,5 @@
 ; The keyboard and the clock. A IIe has no interrupt and holds only the last key, so both are served
-; from every loop that waits: the one for a key, and the drive's.
+; from every loop that waits: the one for a key, and the drive's. Drawing and paging gather keys too.
 
 @defn QUEUED_KEYS, 16
 @defn TICKS_A_TENTH, 16

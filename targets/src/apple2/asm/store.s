@@ -86,6 +86,7 @@ story_read:
 ; Reads `stored_page` to RAM page A. Changes A, X and Y.
 stored_read:
     sta copy_to+1
+    jsr key_gather
     lda stored_page
 @if DISK_PAGES
     sec

@@ -41,6 +41,8 @@ screen_draw:
     pla
     tay
     iny
+    jsr .every_other
+    jmp key_gather
 .every_other:
     cpy drawn_end
     bcs .done

@@ -57,9 +57,8 @@ impl Controller {
                 }
             }
             10 | 11 => {
-                if std::mem::replace(&mut self.selected, is_on.into()) != self.selected
-                    && is_running
-                {
+                let before = std::mem::replace(&mut self.selected, is_on.into());
+                if before != self.selected && is_running {
                     self.drives[self.selected].start(now);
                 }
             }
