@@ -50,6 +50,8 @@ fn switches(plan: &Plan) -> Vec<(&'static str, bool)> {
         ("BANKED_UNDO", plan.machine.banks && !plan.paged),
         ("BORROWED_UNDO", plan.undo_borrows()),
         ("READ_AHEAD", plan.paged && !plan.options.quick_storage),
+        // A layer that has `story_notice` sets this itself.
+        ("STORY_NOTICE", false),
         ("DRAWN_SCREEN", plan.machine.screen.is_drawn),
         ("QUICK_STORAGE", plan.options.quick_storage),
         ("SEEDED", plan.options.seed.is_some()),
@@ -70,7 +72,7 @@ fn switches(plan: &Plan) -> Vec<(&'static str, bool)> {
         ("STREAMS", uses(&[Op::OutputStream])),
         ("TIMED_INPUT", version >= 4 && unless_disproved(&timed)),
         ("FAR_GLOBALS", !analysis.is_complete() || near_end < plan.dynamic_bytes()),
-        ("FULL_STACK", stack_slots(plan) == 256),
+        ("FULL_STACK", plan.stack_slots == 256),
         ("DICTIONARY_STATIC", header.dictionary >= header.static_base),
         (
             "ABBREVIATIONS_RESIDENT",
@@ -79,18 +81,10 @@ fn switches(plan: &Plan) -> Vec<(&'static str, bool)> {
     ]
 }
 
-/// How many values one routine can have on its evaluation stack. Infocom's version 3 interpreters
-/// had less for all routines together.
-fn stack_slots(plan: &Plan) -> u32 {
-    if plan.version() <= 3 { 128 } else { 256 }
-}
-
 fn memory(plan: &Plan) -> Vec<(&'static str, u32)> {
     let (story, header) = (plan.analysis.story, &plan.analysis.header);
-    let last_dynamic = plan.dynamic_pages() - 1;
     let (extension, extension_fields) = tables::extension(plan);
     let globals = u32::from(header.globals);
-    let globals_end = globals + 2 * plan.changing_globals().len() as u32;
     let summed_by_fitter = &story[..story.len().min((plan.dynamic_pages() * PAGE) as usize)];
     let verify_sum =
         header.checksum.wrapping_sub(arcc_zmachine::header::checksum(summed_by_fitter));
@@ -103,12 +97,12 @@ fn memory(plan: &Plan) -> Vec<(&'static str, u32)> {
         ("PACKED_BYTES", plan.packed_bytes()),
         ("START_ADDRESS", header.start.into()),
         ("GLOBALS_ADDRESS", globals),
-        ("FIRST_GLOBALS_PAGE", (globals / PAGE).min(last_dynamic)),
-        ("LAST_GLOBALS_PAGE", (globals_end.saturating_sub(1) / PAGE).min(last_dynamic)),
+        ("FIRST_GLOBALS_PAGE", *plan.globals_pages().start()),
+        ("LAST_GLOBALS_PAGE", *plan.globals_pages().end()),
         ("ROUTINE_OFFSET", header.routine_offset),
         ("STRING_OFFSET", header.string_offset),
         ("VERIFY_SUM", verify_sum.into()),
-        ("STACK_SLOTS", stack_slots(plan)),
+        ("STACK_SLOTS", plan.stack_slots),
         ("FRAME_BYTES", plan.frame_pages * PAGE),
         ("UNDO_SLOTS", plan.dynamic_pages() + plan.frame_pages),
         ("UNDO_RING", plan.undo_ring()),

@@ -17,13 +17,14 @@ const ENOUGH_UNDO_PAGES: u32 = 24;
 /// What undo must be able to borrow for an ordinary turn.
 const FEWEST_BORROWED_PAGES: u32 = 12;
 const MOST_FRAME_PAGES: u32 = 16;
-/// Each byte adds a millisecond to loading from disk, and more than this gains little in a turn.
+/// Each byte adds a millisecond to a slow load, and more than this gains little in a turn.
 const NATIVE_BYTES: u32 = 3_000;
 const NATIVE_BYTES_IF_QUICK: u32 = 8_000;
 /// What a byte of native code must save in a turn, in cycles. Spare RAM costs only the loading,
 /// spread over an evening's turns. RAM taken from the page cache costs more reading from disk.
 const PRICE_OF_SPARE_RAM: u64 = 3;
-const PRICE_OF_CACHE: u64 = 12;
+const PRICE_IF_QUICK: u64 = 2;
+const PRICE_OF_CACHE: u64 = 6;
 
 /// Assembles the interpreter that suits one story on one machine.
 pub fn fit(
@@ -41,6 +42,12 @@ pub fn fit(
         undo: analysis.may_use(Op::SaveUndo),
         // With the evaluation stack, this is the Standard's 1,024 words from version 4.
         frame_pages: if analysis.header.version <= 3 { 4 } else { 6 },
+        stack_slots: match analysis.header.version {
+            _ if native::has_shallow_stacks(analysis) => 32,
+            // Infocom's version 3 interpreters had less for all routines together.
+            ..=3 => 128,
+            _ => 256,
+        },
         expansions: false,
         native: None,
     };
@@ -60,7 +67,8 @@ pub fn fit(
     };
     let (plan, measure) = spend_spare_ram(plan, measure, &profile)?;
     let unmapped = plan.story_pages().saturating_sub(plan.resident_pages());
-    let must_choose = unmapped as usize > measure.layout.free_pages.len() && !options.quick_storage;
+    let must_choose = unmapped as usize > measure.layout.free_pages.len() + options.bank_pages
+        && !options.quick_storage;
     if must_choose && options.profile.is_none() {
         profile.to_mut().explore(analysis);
     }
@@ -132,33 +140,40 @@ fn spend_spare_ram<'a>(
     measure: Measure,
     profile: &Profile,
 ) -> Result<(Plan<'a>, Measure), FitError> {
-    let spare = spare_pages(&plan, &measure) * PAGE;
+    let spare = (spare_pages(&plan, &measure) * PAGE).min(measure.layout.main_left);
     let expansion_bytes = expansions::bytes(&plan).filter(|&bytes| bytes <= spare);
     let spare = spare - expansion_bytes.unwrap_or(0);
-    let usual = if plan.options.quick_storage { NATIVE_BYTES_IF_QUICK } else { NATIVE_BYTES };
+    let is_quick = plan.options.quick_storage || plan.options.quick_loading && !plan.paged;
+    let usual = if is_quick { NATIVE_BYTES_IF_QUICK } else { NATIVE_BYTES };
     let wanted = plan.options.native_bytes.map_or(usual, u32::from);
     let from_cache = plan.paged && spare < usual;
     let beyond_least = measure.layout.free_pages.len() as u32 - least_pages(&plan);
     let room = if from_cache { spare.max(beyond_least * PAGE / 8) } else { spare };
+    let main_left = measure.layout.main_left - expansion_bytes.unwrap_or(0);
     let budget = native::Budget {
-        bytes: wanted.min(room.saturating_sub(native::OVERHEAD)),
+        bytes: wanted.min(room.min(main_left).saturating_sub(native::OVERHEAD)),
         cycles_a_byte: match plan.options.native_bytes {
             Some(_) => 0,
             None if from_cache => PRICE_OF_CACHE,
+            None if is_quick => PRICE_IF_QUICK,
             None => PRICE_OF_SPARE_RAM,
         },
         zero_page: measure.layout.zero_page_left,
     };
-    let native = native::translate(&plan, profile, budget);
-    let left =
-        spare.saturating_sub(native.as_ref().map_or(0, |native| native.bytes + native::OVERHEAD));
-    let frame_pages = (plan.frame_pages + left / PAGE / 2).min(MOST_FRAME_PAGES);
-    let richer =
-        Plan { native, frame_pages, expansions: expansion_bytes.is_some(), ..plan.clone() };
-    Ok(match try_plan(&richer)? {
-        Ok(measure) => (richer, measure),
-        Err(_) => (plan, measure),
-    })
+    let add = |budget| -> Result<_, FitError> {
+        let native = native::translate(&plan, profile, budget);
+        let taken = native.as_ref().map_or(0, |native| native.bytes + native::OVERHEAD);
+        let deeper = plan.frame_pages + spare.saturating_sub(taken) / PAGE / 2;
+        let (frame_pages, expansions) = (deeper.min(MOST_FRAME_PAGES), expansion_bytes.is_some());
+        let richer = Plan { native, frame_pages, expansions, ..plan.clone() };
+        Ok(try_plan(&richer)?.map(|measure| (richer, measure)))
+    };
+    // The overhead is an estimate, which may prove a page or two short.
+    let richer = match add(budget)? {
+        Err(over) => add(native::Budget { bytes: budget.bytes.saturating_sub(over), ..budget })?,
+        fitting => fitting,
+    };
+    Ok(richer.unwrap_or((plan, measure)))
 }
 
 fn share_pages(plan: &Plan, free: &[u8], profile: &Profile) -> Pages {
@@ -181,7 +196,7 @@ fn share_pages(plan: &Plan, free: &[u8], profile: &Profile) -> Pages {
     let likely = if plan.options.quick_storage {
         Vec::new()
     } else {
-        profile.likely_pages(stored, frames.len())
+        profile.likely_pages(stored, frames.len() + plan.options.bank_pages)
     };
     // Earlier turns get what the story leaves, or else an eighth of the cache.
     let most = (frames.len() as u32).saturating_sub(FEWEST_FRAMES).min(plan.undo_ring());
@@ -220,7 +235,10 @@ fn finish(plan: &Plan, measure: &Measure, profile: &Profile) -> Result<Interpret
         scratch: frames..frames + frame_bytes as u16,
         stored_pages: stored.filter(|_| plan.paged).map(|page| page as u16).collect(),
         has_undo: plan.undo,
-        reads_a_turn: profile.reads_a_turn(plan.resident_pages() as u16, pages.frames.len()),
+        reads_a_turn: profile.reads_a_turn(
+            plan.resident_pages() as u16,
+            pages.frames.len() + plan.options.bank_pages,
+        ),
         usage: Usage {
             interpreter: measure.code_bytes.saturating_sub(copy + native_code),
             native_code,

@@ -23,6 +23,11 @@ pub struct Options<'a> {
     /// Whether a page is read in a few thousand cycles, as from a cartridge. Then none is read
     /// ahead, and native code may take RAM from the page cache.
     pub quick_storage: bool,
+    /// Whether the image loads at several KB a second, so that more native code is worth its wait.
+    pub quick_loading: bool,
+    /// The pages of banks that every such machine has. They count as cache in choosing what to
+    /// read ahead, and in `reads_a_turn`.
+    pub bank_pages: usize,
     /// Without one, the fitter makes its own by playing common commands.
     pub profile: Option<&'a Profile>,
     /// The most bytes of native code, in place of a default that weighs them against load time.
@@ -38,7 +43,8 @@ pub struct Interpreter {
     pub segments: Vec<Segment>,
     /// Where to jump once the segments are in place.
     pub entry: u16,
-    /// At least 1,024 bytes from a page boundary, soon after the code, that a loader may use.
+    /// At least 1,024 bytes from a page boundary that a loader may use. They come soon after the
+    /// code, or else in a scrap that has room for all variables.
     pub scratch: Range<u16>,
     /// The pages that `story_read` may be asked for, in order. None if the story is resident.
     pub stored_pages: Vec<u16>,

@@ -13,6 +13,8 @@ pub(crate) struct Layout {
     pub free_pages: Vec<u8>,
     /// How far the variables run into the story.
     pub over: u32,
+    /// How much more code would fit below the story.
+    pub main_left: u32,
     pub zero_page_left: u32,
     pub variable_bytes: u32,
 }
@@ -42,9 +44,14 @@ impl Layout {
         let above_zero_page = |scrap: &Range<u32>| scrap.start.max(0x101)..scrap.end;
         let mut scraps: Vec<_> = machine.scraps.iter().map(above_zero_page).collect();
         scraps.push(gap.start..next);
+        // Only `main` can hold code, so it is spared where one scrap has room for everything.
+        let variable_bytes: u32 = variables.iter().map(|variable| u32::from(variable.size)).sum();
+        let all = variable_bytes + PAGE * stored(Storage::PageAligned).count() as u32;
+        let roomy = scraps.iter_mut().find(|scrap| scrap.len() as u32 >= all);
+        let aligned = roomy.map_or(&mut next, |scrap| &mut scrap.start);
         for variable in stored(Storage::PageAligned) {
-            next = next.next_multiple_of(PAGE);
-            place(variable, &mut next);
+            *aligned = aligned.next_multiple_of(PAGE);
+            place(variable, aligned);
         }
         let mut others: Vec<_> = stored(Storage::Anywhere).collect();
         others.sort_by_key(|variable| std::cmp::Reverse(variable.size));
@@ -66,8 +73,9 @@ impl Layout {
             addresses,
             free_pages,
             over: next.saturating_sub(gap.end),
+            main_left: gap.end.saturating_sub(next),
             zero_page_left: machine.zero_page.end - zero_page,
-            variable_bytes: variables.iter().map(|variable| u32::from(variable.size)).sum(),
+            variable_bytes,
         })
     }
 }

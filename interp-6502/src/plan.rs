@@ -1,6 +1,6 @@
 //! The choices that shape one build of the interpreter, and the sizes that follow from them.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use arcc_story_analysis::Analysis;
 use arcc_zmachine::opcode::Op;
@@ -21,6 +21,8 @@ pub(crate) struct Plan<'a> {
     pub undo: bool,
     /// The size of the call stack.
     pub frame_pages: u32,
+    /// One more than the values that a routine can have on its evaluation stack.
+    pub stack_slots: u32,
     /// Whether the abbreviations are also held as screen codes.
     pub expansions: bool,
     pub native: Option<Translation>,
@@ -72,6 +74,14 @@ impl Plan<'_> {
         let in_dynamic = u32::from(header.static_base.saturating_sub(header.globals)) / 2;
         let constants = self.analysis.info.and_then(|info| info.constants.keys().next());
         16..(16 + in_dynamic).min(constants.map_or(256, |&first| first.into()))
+    }
+
+    /// The pages of dynamic memory that hold those globals.
+    pub fn globals_pages(&self) -> RangeInclusive<u32> {
+        let start = u32::from(self.analysis.header.globals);
+        let end = start + 2 * self.changing_globals().len() as u32;
+        let page = |address: u32| (address / PAGE).min(self.dynamic_pages() - 1);
+        page(start)..=page(end.saturating_sub(1))
     }
 
     pub fn colours(&self) -> bool {

@@ -96,6 +96,7 @@ fn prepare(plan: &Plan, pages: &Pages) -> Result<Program, FitError> {
     if plan.paged {
         sources.extend(core_sources!("paging.s", "read_ahead.s"));
         sources.push(Source::bytes("page_map", &page_map(plan, pages)));
+        sources.push(Source::bytes("changed_pages", &changed_pages(plan)));
         sources.push(Source::bytes("frame_runs", &frame_runs(plan, &pages.frames)));
     }
     let mut pool = pages.undo.clone();
@@ -117,6 +118,15 @@ fn page_map(plan: &Plan, pages: &Pages) -> Vec<u8> {
     map.resize(plan.story_pages() as usize, 0);
     pages.likely.iter().for_each(|&(page, weight)| map[usize::from(page)] = weight);
     map
+}
+
+/// 1 for the pages that are written unwatched: the header, its extension and the globals.
+fn changed_pages(plan: &Plan) -> Vec<u8> {
+    let (extension, fields) = tables::extension(plan);
+    let extension = extension / PAGE..=(extension + fields.len() as u32) / PAGE;
+    let is_unwatched =
+        |page| page == 0 || extension.contains(&page) || plan.globals_pages().contains(&page);
+    (0..plan.dynamic_pages()).map(|page| is_unwatched(page).into()).collect()
 }
 
 fn frame_runs(plan: &Plan, frames: &[u8]) -> Vec<u8> {

@@ -41,6 +41,12 @@ each_original:
     bne .next
 .fill:
     jsr is_marked
+@if PAGED
+    beq .copy
+    ldx story_page
+    sta changed_pages,x
+    tax
+@endif
     bne .next
 .copy:
     lda (pointer2),y
@@ -62,22 +68,27 @@ originals_start:
     sta scores,x
     rts
 
-; Out: `pointer2`, the story's bytes for the group at `pointer`. Clobbers all.
+; Out: `pointer2`, the story's bytes for the group at `pointer`. A page that has a 0 in
+; `changed_pages` was never written to, and stands for itself. Clobbers all.
 original_group:
     lda pointer
-    bne .read
+    bne .known
     sta story_page+1
     lda pointer+1
+    sta pointer2+1
     sec
     sbc #STORY_PAGE
     sta story_page
+    tax
+    lda changed_pages,x
+    beq .known
     lda victim
     jsr story_read
-.read:
-    lda pointer
-    sta pointer2
     lda victim
     sta pointer2+1
+    lda #0
+.known:
+    sta pointer2
     rts
 
 @else

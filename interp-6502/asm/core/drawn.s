@@ -38,33 +38,42 @@ draw_row:
     sta drawn_row
     lda row_hi,x
     sta drawn_row+1
-    lda #0
-    sta drawn_end
     ldy #COLUMNS-1
-.cell:
-    lda (drawn_row),y
     cpx last_drawn_row
-    bne .differs
+    beq .from_right
+    stx last_drawn_row
+.copy:
+    lda (drawn_row),y
+    sta last_drawn,y
+    dey
+    bpl .copy
+    lda #COLUMNS
+    sta drawn_end
+    iny
+    jmp screen_draw
+.from_right:
+    lda (drawn_row),y
     cmp last_drawn,y
-    beq .same
+    bne .last
+    dey
+    bpl .from_right
+    rts
+.last:
+    sty drawn_end
+    inc drawn_end
 .differs:
     sta last_drawn,y
     sty .first+1
-    lda drawn_end
-    bne .same
-    sty drawn_end
-    inc drawn_end
-.same:
+.next:
     dey
-    bpl .cell
-    stx last_drawn_row
-    lda drawn_end
-    beq .done
+    bmi .first
+    lda (drawn_row),y
+    cmp last_drawn,y
+    beq .next
+    bne .differs
 .first:
     ldy #0
     jmp screen_draw
-.done:
-    rts
 
 ; Scrolls what is drawn as `scroll` is about to scroll the matrix. In: A and Y, the row that comes to
 ; the top of the lower window. Keeps both.

@@ -167,6 +167,12 @@ edit_line:
     bcs .ended
 @endif
     jsr edit_key
+    ldx hidden_blank
+    bne .key
+    ldx #ROWS
+    lda #ALL_ROWS
+    sta hidden_blank
+    jsr erase_rows
     jmp .key
 .ended:
     pha

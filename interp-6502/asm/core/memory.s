@@ -183,6 +183,9 @@ open_page:
     tax
     adc #STORY_PAGE
     sta page+1
+@if PAGED
+    sta changed_pages,x
+@endif
 @if UNDO
     lda undo_copied,x
     bne .open

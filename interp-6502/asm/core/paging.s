@@ -4,12 +4,18 @@
 ; or a hint for `read_ahead`. `scores` has a byte for each page of RAM. Bit 7 is set by use in this
 ; turn. The rest rises with each turn that uses the page and falls with each that does not, so that
 ; the text of one room cannot push out the parser. The frame with the lowest score is the next to go.
+; Only an empty frame has 0.
+;
+; A turn that needs more pages than there are frames is counted in short stretches. Its pages that
+; are used throughout then stay, and those that are used once share the few frames left.
 
 @defn ABSENT, 0
 @defn IN_BANKS, 1
 @defn FIRST_FRAME, 16
 @defn NOT_A_FRAME, $ff
 @defn SCORE_GAIN, 24
+@defn STRETCH_GAIN, 8
+@defn STRETCH_READS, 6
 @defn SCORE_LIMIT, $7e
 
 @var scores, 256
@@ -79,6 +85,13 @@ find_page:
     sta story_page+1
     jsr is_beyond_story
     bcs .beyond
+@if STORY_NOTICE
+    jsr page_entry
+    cmp #IN_BANKS
+    beq .noticed
+    jsr story_notice
+.noticed:
+@endif
     jsr free_frame
     lda #$80
     jsr load_page
@@ -145,8 +158,19 @@ map_page:
 ; Out: `victim`, a frame that no page is mapped to. Keeps `story_page`.
 free_frame:
     jsr choose_victim
+    lda lowest_score
+    cmp #2
+    bcc release_victim
+    dec .reads_left+1
+.reads_left:
+    lda #STRETCH_READS
+    bne release_victim
+    jsr end_stretch
 ; Unmaps whatever `victim` holds. Keeps `story_page`.
 release_victim:
+    ldx victim
+    lda scores,x
+    beq .done
     lda story_page
     pha
     lda story_page+1
@@ -156,6 +180,7 @@ release_victim:
     sta story_page+1
     pla
     sta story_page
+.done:
     rts
 
 ; Out: `victim`, the frame that is least missed, and its `lowest_score`. Clobbers all.
@@ -183,15 +208,14 @@ choose_victim:
 @endif
     stx victim
     sta lowest_score
-    tay
-    beq .chosen
+    cmp #2
+    bcc .chosen
 .passed:
     cpx scan_from
     bne .frame
     bit lowest_score
     bpl .chosen
-    ; One turn has used every frame. Counting it as several tells recent use from old.
-    jmp age_frames
+    jmp end_stretch
 .chosen:
     rts
 
@@ -231,8 +255,15 @@ end_turn:
     lda #AHEAD_ARMED
     sta ahead_state
 @endif
-; Counts the marks of use into the scores. Clobbers all.
+    lda #SCORE_GAIN+$80
+    bne age_frames
+end_stretch:
+    lda #STRETCH_GAIN+$80
+; Counts the marks of use into the scores. In: A, the gain plus $80. Clobbers all.
 age_frames:
+    sta .gain+1
+    lda #STRETCH_READS
+    sta free_frame.reads_left+1
     ldx #0
 .frame:
     ldy scores,x
@@ -241,7 +272,8 @@ age_frames:
     cpy #NOT_A_FRAME
     beq .aged
     tya
-    adc #SCORE_GAIN+$80
+.gain:
+    adc #0
     cmp #SCORE_LIMIT
     bcc .set
     lda #SCORE_LIMIT
@@ -249,6 +281,8 @@ age_frames:
     sta scores,x
     bne .aged
 .idle:
+    dey
+    beq .aged
     dec scores,x
 .aged:
     inx

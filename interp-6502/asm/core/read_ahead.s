@@ -91,6 +91,7 @@ read_ahead:
     pha
     jsr release_victim
     pla
+    ora #1
     tsx
     stx ahead_abandon+1
     ldx clock

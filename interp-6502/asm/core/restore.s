@@ -38,6 +38,14 @@ op_restore:
     jmp save_failure
 ; The file was whole a moment ago, and the game in memory is now half replaced.
 .lost:
+@if PAGED
+    ldx #DYNAMIC_PAGES
+.page:
+    txa
+    sta changed_pages-1,x
+    dex
+    bne .page
+@endif
     jsr restore_end
     SAY .reread
     jsr restore_begin
@@ -128,7 +136,8 @@ get_routines:
     tay
     beq .stack
 @if !FULL_STACK
-    bmi .full
+    cpy #STACK_SLOTS
+    bcs .full
 @endif
     jsr .use
     tya

@@ -2,7 +2,7 @@
 ;
 ; The lower window runs on past the last row, into hidden rows. Before the next wait, or when those
 ; run out, one scroll brings all of the new text into view. Hidden rows hold rubbish to the right of
-; the cursor until they are padded.
+; the cursor until they are padded, unless they were blanked while the player typed.
 
 @zp row, 2                  ; the start of the cursor's row, in the selected window
 @zp column, 1               ; up to COLUMNS: a full row wraps only when more comes
@@ -13,6 +13,7 @@
 @var other_column, 1        ; the column of the window that is not selected
 @var window_top, 1
 @var unread_lines, 1
+@var hidden_blank, 1        ; not 0 from that blanking until the next scroll
 @var unbuffered, 1
 @var word_ended, 1          ; not 0 once a full row has swallowed a space
 @var carried, COLUMNS       ; the start of a word that moves to the next row
@@ -128,6 +129,8 @@ pad_hidden:
     lda lower_row
     cmp #ROWS
     bcc pad_from.done
+    lda hidden_blank
+    bne pad_from.done
 pad_row:
     ldy column
 ; Blanks the cursor's row from column Y on. Keeps X.
@@ -298,6 +301,8 @@ scroll:
     bne .source
     ldx #COLUMNS-1
     jsr scroll_column
+    inx
+    stx hidden_blank
     lda #ROWS-1
     sta lower_row
     jmp find_row

@@ -127,12 +127,25 @@ undo_keep:
     jmp .done
 .in_pool:
 @endif
+    cmp frame+1
+    beq .newest_frames
     jsr copy_page
 .done:
     pla
     tay
     ldx undo_slot
     rts
+    ; Below `frame` that page holds nothing.
+.newest_frames:
+    stx page+1
+    ldy frame
+    sta .byte+2
+.byte:
+    lda $ff00,y
+    sta (page),y
+    iny
+    bne .byte
+    beq .done
 
 ; If the ring is full, drops its oldest turn. Clobbers all.
 make_room:

@@ -82,6 +82,7 @@ lower_to_row:
     lda #0
     sta unread_lines
     sta word_ended
+    sta hidden_blank
     bit in_upper
     bpl upper_home.selected
     sta other_column

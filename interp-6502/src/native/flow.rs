@@ -115,6 +115,17 @@ impl Flow {
         self.counts.get(&address).copied().unwrap_or(0)
     }
 
+    /// How often these instructions ran, in all.
+    pub fn runs(&self, part: &BTreeSet<u32>) -> u64 {
+        part.iter().map(|&address| u64::from(self.count(address))).sum()
+    }
+
+    /// The instructions outside `part` that it leads to.
+    pub fn exits(&self, part: &BTreeSet<u32>) -> BTreeSet<u32> {
+        let next = part.iter().filter_map(|&address| self.at(address)).flat_map(successors);
+        next.filter(|address| !part.contains(address)).collect()
+    }
+
     pub fn deepest(&self) -> usize {
         self.depths.values().max().map_or(0, |&depth| depth.into())
     }

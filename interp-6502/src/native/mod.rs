@@ -17,7 +17,7 @@ mod select;
 use std::fmt::Write;
 
 use arcc_assembler::Source;
-use arcc_story_analysis::Profile;
+use arcc_story_analysis::{Analysis, Profile};
 use arcc_zmachine::opcode::Opcode;
 
 use crate::dispatch::is_subroutine;
@@ -39,6 +39,12 @@ pub(crate) struct Budget {
 pub(crate) struct Translation {
     pub sources: Vec<Source>,
     pub bytes: u32,
+}
+
+/// Whether it is proved that no routine ever has more than 16 values on its stack.
+pub(crate) fn has_shallow_stacks(analysis: &Analysis) -> bool {
+    let is_shallow = |routine| flow::Flow::new(analysis, routine, &Profile::default()).is_some();
+    analysis.is_complete() && analysis.routines.values().all(is_shallow)
 }
 
 pub(crate) fn translate(plan: &Plan, profile: &Profile, budget: Budget) -> Option<Translation> {

@@ -20,6 +20,8 @@ const INTERPRETED: Options = Options {
     paging: Paging::IfNeeded,
     medium_pages: None,
     quick_storage: true,
+    quick_loading: false,
+    bank_pages: 0,
     profile: None,
     native_bytes: Some(0),
     seed: Some(differential::SEED),
