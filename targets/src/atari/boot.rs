@@ -15,6 +15,8 @@ use crate::pipeline::Job;
 
 const PAGE: usize = 256;
 const BOOT: u16 = 0x0700;
+/// Above the boot sectors and the cover's tables.
+const DRIVER: Range<u16> = 0x0b00..0x0d00;
 const UNPACKER: u16 = 0x0600;
 /// An .xex keeps clear of a DOS, which ends below this, and of BASIC.
 const PROGRAM: u16 = 0x2000;
@@ -30,23 +32,24 @@ pub struct Payload {
     /// Whole pages.
     pub bytes: Vec<u8>,
     first_page: u8,
-    /// How many of the bytes, from the first, are the cover's.
+    /// How many of the bytes are the cover's. On a tape they come first.
     pub cover_bytes: usize,
 }
 
-/// Code for `place`, padded to fill it.
+/// Code for `place`, padded to fill it. An empty place is only a start.
 pub(super) fn assemble(
     place: Range<u16>,
     parts: Vec<Source>,
     constants: &[(&str, usize)],
 ) -> Result<Vec<u8>, AssemblyError> {
-    let sources = [vec![asm!("atari/asm/hardware.s")], parts].concat();
+    let fits = format!("@assert {} || @here <= {}\n", u8::from(place.is_empty()), place.end);
+    let sources =
+        [vec![asm!("atari/asm/hardware.s")], parts, vec![Source::new("end", fits)]].concat();
     let mut all =
         Symbols::from([("UNPACKER".into(), UNPACKER.into()), ("UNPACK_ZP".into(), UNPACK_ZP)]);
     all.extend(constants.iter().map(|&(name, value)| (name.into(), value as i32)));
     let program = Program::new(Cpu::Mos6502, &sources, &all, &["start"])?;
     let mut bytes = program.assemble(place.start, &Symbols::new())?.bytes;
-    // Never cut: a loader that outgrows its place must show in the tests.
     bytes.resize(bytes.len().max(place.len()), 0);
     Ok(bytes)
 }
@@ -107,9 +110,20 @@ impl Payload {
         Ok(())
     }
 
+    /// Puts the code for a drive's high speed in front of all, as a disk's loader expects.
+    pub fn add_driver(&mut self) -> Result<(), AssemblyError> {
+        let parts = vec![asm!("atari/asm/boot/driver.s"), asm!("atari/asm/sio.s")];
+        self.bytes.splice(..0, assemble(DRIVER, parts, &[])?);
+        Ok(())
+    }
+
     fn loader(&self, title: &str, medium: [(&str, usize); 3]) -> Result<Vec<u8>, AssemblyError> {
+        let first_page = if self.cover_bytes > 0 { cover::PAGE } else { self.first_page };
         let places = [
             ("BOOTABLE", 1),
+            ("DRIVER_PAGE", usize::from(DRIVER.start) / PAGE),
+            ("DRIVER_PAGES", DRIVER.len() / PAGE),
+            ("FIRST_PAGE", first_page.into()),
             ("PAYLOAD_PAGE", self.first_page.into()),
             ("COVER_PAGE", cover::PAGE.into()),
             ("COVER_PAGES", self.cover_bytes / PAGE),

@@ -13,9 +13,9 @@ use arcc_interp_6502::Machine;
 
 use super::boot::{self, Payload};
 use super::layer::{self, FIRST_PAGE_SECTOR, STAMP_LENGTH};
-use super::saves::Directory;
 use crate::error::OTHER_MACHINE;
 use crate::parts::mos6502::{self, Fitted, pictures};
+use crate::parts::slots::{Directory, Sectors};
 use crate::pipeline::{Job, Packed};
 use crate::{Error, Image, Report, Usage};
 
@@ -111,6 +111,7 @@ impl<'a> Content<'a> {
         let machine = machine(job, sector_size, stamp);
         let (fitted, mut payload) = layer::fit(job, machine, &mos6502::paged_options(job))?;
         payload.add_cover(job)?;
+        payload.add_driver()?;
         if !fitted.interpreter.stored_pages.is_empty() {
             pages.extend(whole_pages(job.analysis.story));
         }
@@ -138,7 +139,7 @@ impl<'a> Content<'a> {
         let saves = Directory::new(&self.job.analysis.header, free, size);
         let mut disk = Disk::format(density);
         disk.write(1, &loader)?;
-        disk.write(Directory::SECTOR, &saves.to_bytes())?;
+        disk.write(Disk::DIRECTORY, &saves.to_bytes())?;
         disk.write(FIRST_PAGE_SECTOR, &[pages, payload].concat())?;
         let parts = [
             ("loader", FIRST_PAGE_SECTOR - 1),
@@ -152,7 +153,7 @@ impl<'a> Content<'a> {
     fn one_disk(&self, density: Density) -> Result<Packed, Error> {
         let (disk, usage, saves) = self.disk(density, "disk", &self.pages, &self.payload.bytes)?;
         let start = "It starts by itself in drive 1.".into();
-        let report = Report { usage: vec![usage], start, notes: vec![saves_note(saves)] };
+        let report = Report { usage: vec![usage], start, notes: vec![saves.room_note()] };
         let images = vec![Image::first(disk.to_bytes())];
         Ok(Packed { core: self.fitted.core(self.job), images, report })
     }
@@ -162,18 +163,8 @@ impl<'a> Content<'a> {
         let (story, story_usage, saves) = self.disk(density, "story disk", &self.pages, &[])?;
         let images = vec![Image::first(boot.to_bytes()), Image::story_disk(story.to_bytes())];
         let start = "The first disk starts by itself in drive 1, and asks once for the story disk.";
-        let (usage, notes) = (vec![boot_usage, story_usage], vec![saves_note(saves)]);
+        let (usage, notes) = (vec![boot_usage, story_usage], vec![saves.room_note()]);
         let report = Report { usage, start: start.into(), notes };
         Ok(Packed { core: self.fitted.core(self.job), images, report })
-    }
-}
-
-fn saves_note(directory: Directory) -> String {
-    let sectors = directory.slot_sectors;
-    match directory.saves() {
-        0 => format!(
-            "There is no room for saves of up to {sectors} sectors, so players need a disk for them."
-        ),
-        count => format!("There is room for {count} saves of up to {sectors} sectors."),
     }
 }

@@ -13,14 +13,16 @@
 //! ```
 
 use arcc_assembler::{Source, Symbols};
+use arcc_disk_images::atr::Disk;
 use arcc_interp_6502::Options;
 use arcc_interp_6502::machine::{Machine, Screen};
 
 use super::boot::Payload;
-use super::saves::Directory;
+use super::saves;
 use crate::Error;
 use crate::parts::font::derived::{Font, Rom};
-use crate::parts::mos6502::{self, Fitted};
+use crate::parts::mos6502::Fitted;
+use crate::parts::slots::{self, Sectors};
 use crate::pipeline::Job;
 
 /// The last bytes of this sector identify a story disk.
@@ -62,6 +64,7 @@ pub(super) fn machine(job: &Job) -> Machine {
         ("BITMAP", BITMAP.into()),
         ("BAND_ROWS", band_rows.into()),
         ("STAMP_SECTOR", STAMP_SECTOR as i32),
+        ("DIRECTORY_SECTOR", Disk::DIRECTORY as i32),
         ("UNPACK_ZP", UNPACK_ZP),
         // The pointer of the disk utilities.
         ("PICTURE_ZP", 0x1a),
@@ -80,12 +83,13 @@ pub(super) fn machine(job: &Job) -> Machine {
         asm!("atari/asm/start.s"),
         asm!("atari/asm/keys.s"),
         asm!("atari/asm/drive.s"),
-        asm!("atari/asm/directory.s"),
+        asm!("atari/asm/sio.s"),
         asm!("parts/mos6502/asm/font.s"),
         Source::bytes("font_recipes", &font.recipes),
         Source::bytes("display_list", &list),
     ];
-    sources.extend(mos6502::save_dialogue().into_iter().chain([asm!("atari/asm/files.s")]));
+    sources.extend(slots::sources(saves::whole_disk(&job.analysis.header)));
+    sources.push(asm!("atari/asm/files.s"));
     Machine {
         sources,
         constants: constants
@@ -119,9 +123,7 @@ pub(super) fn fit(
     machine: Machine,
     options: &Options,
 ) -> Result<(Fitted, Payload), Error> {
-    let mut fitted = Fitted::new(job, machine, options)?;
-    let directory = Directory::for_whole_disk(&job.analysis.header);
-    fitted.interpreter.fill("directory_template", &directory.to_bytes()[..Directory::HEAD]);
+    let fitted = Fitted::new(job, machine, options)?;
     let image = fitted.packed_image();
     let payload = Payload::new(&fitted.interpreter, &image)?.ok_or_else(|| Error::TooLarge {
         what: "the packed game".into(),

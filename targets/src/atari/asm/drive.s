@@ -1,5 +1,5 @@
-; Disk sectors, through the OS's SIO vector. Each passes through SECTOR, since the OS hides the RAM
-; above $c000 while it works.
+; Disk sectors, through the OS's SIO vector or `sio.s`. Each passes through SECTOR, since the OS
+; hides the RAM above $c000 while it works.
 
 @defn TO_COMPUTER, $40
 @defn TO_DRIVE, $80
@@ -8,7 +8,6 @@
 @var drive_number, 1
 @var sector_number, 2
 @var sector_length, 1       ; $80, or 0 for 256
-@var sector_index, 1
 
 ; Asks the drive for the size of its disk's sectors. Out: C set and Y, the status, on an error.
 drive_measure:
@@ -89,11 +88,24 @@ sector_transfer:
     sta COLPF0+1
 .call:
 @endif
+    lda FRAME_COUNT
+    pha
     lda #WITH_OS
     sta PORTB
-    jsr SIOV
+    jsr sector_call
     lda #ALL_RAM
     sta PORTB
+    ; The OS has had the frame interrupts, and counted them.
+    pla
+    sec
+    sbc FRAME_COUNT
+    tax
+    beq .counted
+.frame:
+    jsr count_frame
+    inx
+    bne .frame
+.counted:
 @if PICTURES
     lda #$c0
     sta NMIEN
@@ -106,29 +118,27 @@ sector_transfer:
 .done:
     rts
 
-; Out: A, the next byte of the sectors from `sector_number` on; C set on an error. `sector_index`
-; starts equal to `sector_length` less 1.
-sector_get:
-    inc sector_index
-    ldx sector_index
-    cpx sector_length
-    bne .buffered
-    jsr sector_read
-    bcs .failed
-    ldx #0
-    stx sector_index
-.buffered:
-    lda SECTOR,x
-    clc
-    rts
-.failed:
-    dec sector_index
-    rts
+@macro QUICK_READ, 0
+    lda DCOMND
+    cmp #'R'
+    bne .other
+    lda DUNIT
+    cmp #1
+    bne .other
+    jmp sio_read
+.other:
+@endmacro
 
-; Marks the sector in the buffer as used up. Keeps A and Y.
-sector_rewind:
-    ldx sector_length
-    dex
-    stx sector_index
-    rts
+; As SIOV. A game that reads nothing in play has no room to spare for the high speed.
+sector_call:
+@if ON_DISK
+@if PAGED
+    QUICK_READ
+@else
+@if PICTURES
+    QUICK_READ
+@endif
+@endif
+@endif
+    jmp SIOV
 

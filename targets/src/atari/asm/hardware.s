@@ -4,6 +4,7 @@
 @defn SOUNDR, $41
 @defn ATRACT, $4d
 @defn POKMSK, $10
+@defn FRAME_COUNT, $14
 @defn KEYDEF, $79
 @defn VDSLST, $0200
 @defn VKEYBD, $0208
@@ -31,12 +32,18 @@
 @defn COLBK, $d01a
 @defn AUDF1, $d200
 @defn AUDC1, $d201
+@defn AUDF3, $d204
 @defn AUDCTL, $d208
 @defn KBCODE, $d209
 @defn RANDOM, $d20a
+@defn SKRES, $d20a
+@defn SERIAL_BYTE, $d20d
 @defn IRQEN, $d20e
+@defn IRQST, $d20e
+@defn SKCTL, $d20f
 @defn SKSTAT, $d20f
 @defn PORTB, $d301
+@defn PBCTL, $d303
 @defn DMACTL, $d400
 @defn DLISTL, $d402
 @defn CHBASE, $d409

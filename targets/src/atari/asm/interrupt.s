@@ -18,21 +18,7 @@ nmi:
 @endif
     pha
     sta NMIST
-    dec .frames+1
-.frames:
-    lda #1
-    bne .keys
-.per_tenth:
-    lda #5
-    sta .frames+1
-    lda PORTB
-    pha
-    ora #$10
-    sta PORTB
-    inc clock
-    pla
-    sta PORTB
-.keys:
+    jsr count_frame
     lda SKSTAT
     and #NO_KEY_HELD
     bne .up
@@ -51,6 +37,25 @@ nmi:
     dec KEYDEL
     pla
     rti
+
+; Keeps the clock. Changes A.
+count_frame:
+    dec .frames+1
+.frames:
+    lda #1
+    bne .done
+.per_tenth:
+    lda #5
+    sta .frames+1
+    lda PORTB
+    pha
+    ora #$10
+    sta PORTB
+    inc clock
+    pla
+    sta PORTB
+.done:
+    rts
 
 ; Only the keyboard is enabled. A key that bounces comes again before KEYDEL has run out.
 irq:

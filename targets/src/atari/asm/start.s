@@ -30,7 +30,7 @@ machine_start:
     lda PAL
     and #$0e
     beq .timed
-    inc nmi.per_tenth+1
+    inc count_frame.per_tenth+1
 .timed:
     lda #0
     sta IRQEN

@@ -7,9 +7,11 @@
 //! ```
 //!
 //! ANTIC runs the display list for its interrupts, its colours and the cycles that it takes from
-//! the CPU. Not implemented: sound, sprites, scrolling, and POKEY's serial port.
+//! the CPU. Not implemented: sound, sprites and scrolling.
 
 use mos6502::memory::Bus;
+
+use super::serial::Serial;
 
 pub(super) const JAM: u8 = 0x02;
 pub(super) const KEY_TABLE: u16 = 0xFB51;
@@ -20,6 +22,10 @@ const FIRST_LINE: usize = 8;
 const BLANK_LINE: usize = 248;
 const DISPLAY_INTERRUPT: u8 = 0x80;
 const FRAME_INTERRUPT: u8 = 0x40;
+/// Where the OS counts frames, and about what it takes over one while a device is served.
+const FRAME_COUNT: usize = 0x14;
+const OS_FRAME_CYCLES: u64 = 130;
+const BAND_CYCLES: u64 = 40;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Video {
@@ -33,6 +39,7 @@ pub(super) struct Board {
     pub video: Video,
     pub clock: u64,
     pub port: u8,
+    pub serial: Serial,
     /// The colour of each dot of the last frame's bitmap lines.
     pub band: Vec<u8>,
     /// COLPF0 to COLPF3, then COLBK.
@@ -60,6 +67,7 @@ impl Board {
             video,
             clock: 0,
             port: 0xFD,
+            serial: Serial::default(),
             band: Vec::new(),
             colours: [0; 5],
             drawing: Vec::new(),
@@ -101,12 +109,23 @@ impl Board {
         while self.clock < end {
             self.tick(self.next_line - self.clock);
         }
-        self.nmi = false;
     }
 
     fn interrupt(&mut self, kind: u8) {
         self.status = kind;
-        self.nmi |= self.enabled & kind != 0;
+        if self.enabled & kind == 0 {
+            return;
+        }
+        // The OS serves those that come while it is switched in.
+        match (self.os_is_in(), kind) {
+            (false, _) => self.nmi = true,
+            (true, FRAME_INTERRUPT) => {
+                self.ram[FRAME_COUNT] = self.ram[FRAME_COUNT].wrapping_add(1);
+                self.clock += OS_FRAME_CYCLES;
+            }
+            // A band's handler waits for the end of the line.
+            (true, _) => self.clock += LINE_CYCLES + BAND_CYCLES,
+        }
     }
 
     fn fetch(&mut self) -> u8 {
@@ -199,6 +218,7 @@ impl Bus for Board {
                 }
             }
             0xD20A => (self.clock >> 3) as u8,
+            0xD20D | 0xD20E => self.serial.read(address, self.clock),
             // No key is held.
             0xD20F => 0xFF,
             0xD301 => self.port,
@@ -216,6 +236,7 @@ impl Bus for Board {
         }
         match address {
             0xD016..=0xD01A => self.colours[usize::from(address - 0xD016)] = value,
+            0xD204 | 0xD20D | 0xD20E | 0xD303 => self.serial.write(address, value, self.clock),
             0xD301 => self.port = value,
             0xD400 => self.dma = value & 0x20 != 0,
             0xD402 => self.list = self.list & 0xFF00 | u16::from(value),
@@ -227,7 +248,6 @@ impl Bus for Board {
         }
     }
 
-    /// The OS serves those that come while it is switched in.
     fn nmi_pending(&mut self) -> bool {
         std::mem::take(&mut self.nmi) && !self.os_is_in()
     }

@@ -7,6 +7,7 @@
 mod board;
 mod drive;
 mod keys;
+mod serial;
 
 use std::collections::VecDeque;
 
@@ -20,7 +21,7 @@ use mos6502::memory::Bus;
 
 use self::board::Board;
 pub use self::board::Video;
-pub use self::drive::Drive;
+pub use self::drive::{Drive, Speed};
 pub use self::keys::key_code;
 use crate::computer::bad_image;
 use crate::parts::mos6502::cpu;
@@ -62,6 +63,8 @@ pub enum Source {
 pub struct Atari {
     /// Drive 1 comes first. Beside a tape or a program it holds a blank disk.
     pub drives: Vec<Drive>,
+    /// Its SIO call takes no time, as under an emulator's short-cut.
+    pub has_quick_os: bool,
     cpu: CPU<Board, Nmos6502>,
     tape: VecDeque<Record>,
     /// The second disk of a release, until the program asks for it at this address.
@@ -82,6 +85,7 @@ impl Atari {
         let image = release.first_image();
         let mut atari = Self {
             drives: vec![Drive::with(Disk::format(Density::Single))],
+            has_quick_os: false,
             cpu: CPU::new(Board::new(setup.video, setup.banks), Nmos6502),
             tape: VecDeque::new(),
             story_disk: None,
@@ -161,6 +165,10 @@ impl Atari {
         Ok(())
     }
 
+    pub fn peek(&self, address: u16) -> u8 {
+        self.cpu.memory.ram[usize::from(address)]
+    }
+
     /// The text in a copy of RAM, such as another emulator's.
     pub fn screen_in(&self, ram: &[u8]) -> Screen {
         let [matrix, window_top, _] = self.labels.map(usize::from);
@@ -182,7 +190,9 @@ impl Atari {
             (Some(drive), Some(buffer)) => drive.command(command, sector, buffer),
             _ => drive::TIMED_OUT,
         };
-        self.cpu.memory.idle((length as u64 + 16) * self.cycles_per_second() / 1920);
+        if !self.has_quick_os {
+            self.cpu.memory.idle((length as u64 + 16) * self.cycles_per_second() / 1920);
+        }
         status
     }
 
@@ -207,7 +217,13 @@ impl Computer for Atari {
         let opcode = self.cpu.memory.get_byte(address);
         self.cpu.cycles = 0;
         if opcode != 0 && opcode != board::JAM && self.cpu.single_step() {
-            self.cpu.memory.tick(cpu::true_cycles(opcode, self.cpu.cycles));
+            let board = &mut self.cpu.memory;
+            board.tick(cpu::true_cycles(opcode, self.cpu.cycles));
+            if let Some((frame, divisor)) = board.serial.command.take()
+                && let Some(drive) = self.drives.get_mut(usize::from(frame[0].wrapping_sub(0x31)))
+            {
+                board.serial.incoming.extend(drive.answer(frame, divisor, board.clock));
+            }
             return Ok(());
         }
         let status = match address {

@@ -77,13 +77,16 @@ fn assert_agrees_under(
     rehearsal: &mut Rehearsal<Atari>,
 ) -> Rig {
     let symbols = &built.release.symbols;
-    let mut script = format!("BPC {:X}\nCONT\nWRITE 0 FFFF first\n", symbols["key_poll"]);
+    let read_clock = |key: usize| format!("WRITE {0:X} {0:X} clock{key}\n", symbols["clock"]);
+    // A disk starts afresh, since the game may have read pages ahead while the monitor opened.
+    let start = if built.medium.starts_with("atr") { "COLDSTART" } else { "CONT" };
+    let mut script = format!("BPC {:X}\n{start}\n{}", symbols["key_poll"], read_clock(0));
     for (index, key) in rehearsal.keys.clone().chars().enumerate() {
         if index + 1 == rehearsal.keys.len() && rehearsal.run() == Ok(arcc_simulators::Stop::Ended)
         {
             script += &format!("BPC {:X}\n", symbols["machine_halt"]);
         }
-        script += &format!("C 2FC {:X}\nCONT\n", key_code(key).unwrap());
+        script += &format!("C 2FC {:X}\nCONT\n{}", key_code(key).unwrap(), read_clock(index + 1));
     }
     script += "WRITE 0 FFFF memory\nQUIT\n";
 
@@ -104,39 +107,47 @@ fn assert_agrees_under(
 }
 
 /// The emulator's clock must agree with the simulator's too, since the benchmark trusts that.
-fn win(source: &str, medium: &'static str) {
+fn win(source: &str, medium: &'static str, force_paging: bool) {
     let example = Example::compile(source);
-    let built = try_build(&example_request(&example), medium).unwrap();
+    let built = try_build(&Request { force_paging, ..example_request(&example) }, medium).unwrap();
+    let symbols = &built.release.symbols;
+    assert_eq!(symbols.contains_key("story_read"), force_paging);
     for setup in [XL, XE] {
         let (mut rehearsal, lines) =
             (Rehearsal::of(built.power_on(setup)), example.walk.commands());
         differential::play(&example.story, &mut rehearsal, &lines, |_, _| ()).unwrap();
         let rig = assert_agrees(&built, setup, &mut rehearsal);
-        // The clock is one byte of tenths, which a game that reads the disk in play outlasts.
-        if rehearsal.cycles() - rehearsal.times[0] > 25 * rehearsal.cycles_per_second() {
-            continue;
-        }
-        let clock = usize::from(built.release.symbols["clock"]);
-        let [first, last] = ["first", "memory"].map(|name| rig.read(name)[clock]);
+        // The clock is one byte of tenths, so it is read at every key.
+        let clocks: Vec<_> =
+            (0..=rehearsal.keys.len()).map(|key| rig.read(&format!("clock{key}"))[0]).collect();
+        let taken: u64 = clocks.windows(2).map(|two| u64::from(two[1].wrapping_sub(two[0]))).sum();
         let tenths = (rehearsal.cycles() - rehearsal.times[0]) * 10 / rehearsal.cycles_per_second();
-        println!(
-            "{source} {medium}: {} tenths of a second, {tenths} simulated",
-            last.wrapping_sub(first)
-        );
-        assert!(u64::from(last.wrapping_sub(first)).abs_diff(tenths) <= 1 + tenths / 50);
+        println!("{source} {medium}: {taken} tenths of a second, {tenths} simulated");
+        assert!(taken.abs_diff(tenths) <= 1 + tenths / if force_paging { 20 } else { 50 });
+        if force_paging {
+            assert_eq!(rig.read("memory")[usize::from(symbols["sio_stage"])], 2, "no high speed");
+        }
     }
 }
 
 #[test]
 #[ignore = "needs atari800"]
 fn the_swarm_is_won_from_each_medium_on_both_machines() {
-    MEDIA.into_iter().for_each(|medium| win("../examples/swarm/swarm.storyarc", medium));
+    MEDIA.into_iter().for_each(|medium| win("../examples/swarm/swarm.storyarc", medium, false));
 }
 
 #[test]
 #[ignore = "needs atari800"]
 fn saltmarsh_is_won_from_a_disk() {
-    win(SALTMARSH, "atr");
+    win(SALTMARSH, "atr", false);
+}
+
+#[test]
+#[ignore = "needs atari800"]
+fn a_paged_game_is_won_at_high_speed_in_the_time_that_the_simulator_gives() {
+    for medium in ["atr-sd", "atr-dd"] {
+        win("../examples/swarm/swarm.storyarc", medium, true);
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@ mod atari800;
 mod media;
 mod pictures;
 mod saves;
+mod speed;
 
 use crate::atari::simulator::{Atari, Drive, Setup, Source, Video};
 use crate::{Computer, Error, Pictures, Release, Request};

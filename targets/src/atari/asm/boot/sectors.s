@@ -27,10 +27,10 @@ start:
 @else
     sta destination
     sta kept_interrupts
-@if COVER_PAGES
-    lda #COVER_PAGE
+@if ON_TAPE
+    lda #FIRST_PAGE
 @else
-    lda #PAYLOAD_PAGE
+    lda #DRIVER_PAGE
 @endif
     sta destination+1
     lda #WITH_OS
@@ -62,6 +62,7 @@ start:
     sta DCB,x
     dex
     bpl .command
+.call:
     jsr SIOV
     tya
     bmi .failed
@@ -93,6 +94,15 @@ start:
     bne .block
     ldx destination+1
     inx
+@if !ON_TAPE
+    cpx #DRIVER_PAGE + DRIVER_PAGES
+    bne .driven
+    sta .call+1
+    lda #DRIVER_PAGE
+    sta .call+2
+    ldx #FIRST_PAGE
+.driven:
+@endif
 @if COVER_PAGES
     lda kept_interrupts
     bne .payload
