@@ -23,9 +23,14 @@ impl Program {
 
     /// Machine code behind the line `10 SYS2061`, so that RUN starts it.
     pub fn with_basic_stub(code: &[u8]) -> Self {
-        let [low, high] = (Self::CODE_START - 2).to_le_bytes();
-        let line = [&[low, high, 10, 0, SYS][..], b"2061", &[0; 3]].concat();
-        Self { address: Self::BASIC_START, data: [&line, code].concat() }
+        Self::with_basic_stub_at(Self::BASIC_START, code)
+    }
+
+    /// The same for a BASIC that starts at `address`, below 9988. The code is 12 bytes further on.
+    pub fn with_basic_stub_at(address: u16, code: &[u8]) -> Self {
+        let ([low, high], start) = ((address + 10).to_le_bytes(), format!("{:04}", address + 12));
+        let line = [&[low, high, 10, 0, SYS][..], start.as_bytes(), &[0; 3]].concat();
+        Self { address, data: [&line, code].concat() }
     }
 
     /// The address that RUN calls, if the program's first statement is a SYS.

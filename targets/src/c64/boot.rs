@@ -3,14 +3,15 @@
 //! Each has two parts: a start that runs where the machine loaded it, and a loader that the start
 //! moves out of the image's way.
 
-use arcc_assembler::{AssemblyError, Cpu, Program, Source, Symbols};
+use arcc_assembler::{AssemblyError, Source};
 use arcc_story_analysis::spelled_plainly;
 
 use super::cartridge::IMAGE_BANK;
 use super::cover;
-use crate::parts::commodore::disks::BootDisk;
+use crate::parts::commodore::host::BootDisk;
 use crate::parts::commodore::rom;
-use crate::parts::mos6502::{Fitted, IMAGE_VERSION};
+use crate::parts::commodore::stages::{self, Stage};
+use crate::parts::mos6502::Fitted;
 use crate::pipeline::Job;
 
 /// The longest packed image that fits above a tape's loader.
@@ -75,7 +76,8 @@ impl Boot<'_> {
                 "@assert @here <= LOADER_START + LOADER_BYTES\n@assert LOADER_START + LOADER_BYTES <= FREE_END\n",
             ),
         ];
-        let port = vec![asm!("c64/asm/storage/port.s"), bar];
+        let port =
+            vec![asm!("c64/asm/storage/port.s"), asm!("parts/commodore/asm/cia_port.s"), bar];
         let loader = [port, BootDisk::sources(), own].concat();
         let start = [asm!("c64/asm/boot/disk_start.s"), Source::bytes("title", &title)];
         let start = [start, disk.drive.installer()].concat();
@@ -90,7 +92,7 @@ impl Boot<'_> {
 
     /// Code for `origin` that holds the packed image.
     pub fn program(&self, origin: u16, packed: &[u8]) -> Result<Vec<u8>, AssemblyError> {
-        let start = [asm!("c64/asm/boot/program.s"), Source::bytes("packed", packed)];
+        let start = [asm!("parts/commodore/asm/program.s"), Source::bytes("packed", packed)];
         self.in_place(origin, packed, &[], &start)
     }
 
@@ -158,41 +160,17 @@ impl Boot<'_> {
             ("PACKED_START", PACKED_END.saturating_sub(packed.len())),
             ("PACKED_LENGTH", packed.len()),
         ];
-        let loader = [
-            asm!("parts/mos6502/asm/unpack.s"),
-            asm!("parts/mos6502/asm/segments.s"),
-            asm!("c64/asm/boot/in_place.s"),
-        ];
+        let loader = [&stages::in_place()[..], &[asm!("c64/asm/boot/in_place.s")]].concat();
         let start = [&[asm!("c64/asm/boot/take_over.s")], fetch].concat();
         self.assemble(&[&place, constants].concat(), (origin, &start), (STACK_PAGE, &loader))
     }
 
-    /// Assembles the loader at its address, and then the start with the loader's bytes after it.
     fn assemble(
         &self,
         constants: &[(&str, usize)],
-        (origin, start): (u16, &[Source]),
-        (address, loader): (u16, &[Source]),
+        start: Stage,
+        loader: Stage,
     ) -> Result<Vec<u8>, AssemblyError> {
-        let shared = [
-            ("PORT", 1),
-            ("LOADER", 1),
-            ("RASTER_SPLIT", 0),
-            ("IMAGE_VERSION", IMAGE_VERSION.into()),
-            ("ENTRY", self.0.interpreter.entry.into()),
-            ("LOADER_START", address.into()),
-        ];
-        let mut all = self.0.machine.constants.clone();
-        all.extend(
-            shared.iter().chain(constants).map(|&(name, value)| (name.into(), value as i32)),
-        );
-        let roots = ["load", "loader_return", "drive_choose"];
-        let loader =
-            Program::new(Cpu::Mos6502, loader, &all, &roots)?.assemble(address, &Symbols::new())?;
-        all.extend(loader.symbols.clone().into_iter().filter(|(name, _)| !name.contains('.')));
-        all.insert("LOADER_LENGTH".into(), loader.bytes.len() as i32);
-        let start = [start, &[Source::bytes("loader", &loader.bytes)]].concat();
-        let start = Program::new(Cpu::Mos6502, &start, &all, &["start"])?;
-        Ok(start.assemble(origin, &Symbols::new())?.bytes)
+        stages::assemble(self.0, &[&[("PORT", 1)], constants].concat(), start, loader)
     }
 }

@@ -33,9 +33,6 @@ const BITMAP: u32 = 0xe000;
 const FONT: u32 = 0xf000;
 const VECTORS: u32 = 0xfffa;
 
-/// Black, light red, light green, yellow, light blue, purple, cyan and white.
-const PALETTE: [u8; 8] = [0, 10, 13, 7, 14, 4, 3, 1];
-
 /// The layer without the part that reads its medium, which the caller adds.
 pub(super) fn machine(job: &Job) -> Machine {
     let (font, band_rows) = (
@@ -84,10 +81,13 @@ pub(super) fn machine(job: &Job) -> Machine {
     let mut sources = vec![
         asm!("c64/asm/start.s"),
         asm!("c64/asm/storage/port.s"),
+        asm!("parts/commodore/asm/cia_port.s"),
+        asm!("parts/commodore/asm/vic/sound.s"),
         asm!("c64/asm/interrupt.s"),
+        asm!("parts/commodore/asm/vic/raster.s"),
         asm!("c64/asm/keys.s"),
-        asm!("c64/asm/screen.s"),
-        asm!("c64/asm/font.s"),
+        asm!("parts/commodore/asm/vic/screen.s"),
+        asm!("parts/commodore/asm/font.s"),
         asm!("parts/mos6502/asm/font.s"),
         Source::bytes("font_recipes", &font.recipes),
     ];
@@ -95,7 +95,8 @@ pub(super) fn machine(job: &Job) -> Machine {
     sources.extend([
         asm!("c64/asm/storage/reu.s"),
         asm!("parts/mos6502/asm/unpack.s"),
-        asm!("c64/asm/pictures/band.s"),
+        asm!("parts/commodore/asm/vic/band.s"),
+        asm!("parts/commodore/asm/band.s"),
     ]);
     Machine {
         sources,
@@ -110,7 +111,7 @@ pub(super) fn machine(job: &Job) -> Machine {
             is_drawn: false,
             hidden_rows: HIDDEN_ROWS,
             glyphs: if own_font { font.glyphs } else { rom().codes },
-            palette: Some(PALETTE),
+            palette: Some(commodore::vic::PALETTE),
             ink: 9,
             paper: 2,
         },

@@ -90,7 +90,7 @@ const D64: Medium = Medium {
     name: "d64",
     extension: "d64",
     description: "1541 disk, for up to about 150 KB of story, or 190 KB on two",
-    page_time: Some(200),
+    page_time: Some(130),
     saves: &saves::D64,
     arguments: &[Words(&["-autostart"]), Image],
     pack: |job| disk::pack(job, DiskKind::D64),

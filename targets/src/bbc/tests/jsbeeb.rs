@@ -69,7 +69,8 @@ fn assert_agrees(
 #[test]
 #[ignore = "needs jsbeeb"]
 fn our_example_is_won_in_the_simulators_time() {
-    const DSD: &Medium = &Medium { pack: |job| disk::pack(job, Sides::Two, Model::Sideways), ..MACHINE.media[1] };
+    const DSD: &Medium =
+        &Medium { pack: |job| disk::pack(job, Sides::Two, Model::Sideways), ..MACHINE.media[1] };
     let example = Example::compile("../examples/last-castle/last-castle.storyarc");
     for (model, owner) in [("Master", MASTER), ("B-DFS1.2", Owner { medium: DSD, ..FOUR_BANKS })] {
         let release = owner.build_example(&example);

@@ -42,12 +42,3 @@ key_poll:
     stx PORT
     jmp key_translate
 
-; A picture that is still on its way comes before any page that may be needed.
-machine_busy:
-    lda KEY_COUNT
-@if LATE_PICTURES
-    ora picture_state
-@endif
-    cmp #1
-    rts
-

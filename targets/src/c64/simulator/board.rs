@@ -12,11 +12,11 @@
 
 use mos6502::memory::Bus;
 
-use super::cia::{Cia, FLAG_PIN};
 use super::expansion::{EasyFlash, Reu};
 use super::kernal;
-use super::vic::{Vic, Video};
-use crate::parts::commodore::serial::{Drive, Lines};
+use crate::parts::commodore::cia::{Cia, FLAG_PIN};
+use crate::parts::commodore::serial::Drive;
+use crate::parts::commodore::vic::{Vic, Video};
 
 const TAPE_SENSE: u8 = 0x10;
 const MOTOR_OFF: u8 = 0x20;
@@ -103,23 +103,13 @@ impl Board {
         self.cartridge.as_ref().map_or((false, false), EasyFlash::lines)
     }
 
-    fn serial_lines(&self) -> Lines {
-        let port = self.cias[1].output(0);
-        Lines { atn: port & 0x08 != 0, clock: port & 0x10 != 0, data: port & 0x20 != 0 }
-    }
-
     /// Brings the drives up to date, before a hand changes anything.
     pub fn settle_drives(&mut self) {
         self.serial_bus();
     }
 
-    /// Brings the drives up to date, and returns the lines that anything pulls low.
-    fn serial_bus(&mut self) -> Lines {
-        let host = self.serial_lines();
-        if self.drives.iter().any(Drive::is_busy) {
-            self.drives.iter_mut().for_each(|drive| drive.wait_for_others(self.clock));
-        }
-        self.drives.iter_mut().fold(host, |bus, drive| bus | drive.advance(self.clock, host))
+    fn serial_bus(&mut self) -> u8 {
+        self.cias[1].serial_port(&mut self.drives, self.clock)
     }
 
     fn read_high(&mut self, address: u16) -> u8 {
@@ -145,10 +135,7 @@ impl Board {
         match (address >> 8, at & 15) {
             (0xD0..=0xD3, _) => self.vic.read(at & 0x3F),
             (0xD8..=0xDB, _) => self.colours[at & 0x3FF] & 15 | 0xA0,
-            (0xDD, 0) => {
-                let bus = self.serial_bus();
-                self.cias[1].output(0) & 0x3F | u8::from(!bus.clock) << 6 | u8::from(!bus.data) << 7
-            }
+            (0xDD, 0) => self.serial_bus(),
             (page @ (0xDC | 0xDD), register) => {
                 self.cias[usize::from(page & 1)].read(register, self.clock)
             }

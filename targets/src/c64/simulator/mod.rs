@@ -4,10 +4,8 @@
 //! The interpreter waits for a key by calling GETIN, and keys go into the kernal's buffer.
 
 mod board;
-mod cia;
 mod expansion;
 mod kernal;
-mod vic;
 
 use std::collections::BTreeSet;
 
@@ -22,10 +20,10 @@ use mos6502::memory::Bus;
 
 use self::board::Board;
 use self::expansion::{EasyFlash, Reu};
-pub use self::vic::Video;
 use crate::computer::bad_image;
 pub use crate::parts::commodore::dos::{Dos, Model};
 pub use crate::parts::commodore::serial::Drive;
+pub use crate::parts::commodore::vic::Video;
 use crate::parts::commodore::{dos, petscii};
 use crate::parts::mos6502::cpu;
 use crate::parts::mos6502::matrix::Characters;
@@ -256,15 +254,8 @@ impl Computer for C64 {
     }
 
     fn band(&self) -> Vec<u32> {
-        let (board, codes) = (&self.cpu.memory, self.screen_codes());
-        let bitmap = &board.ram[board.video_bank() + board.vic.screen_and_bitmap().1..];
-        let pixel = |x: usize, y: usize| {
-            let Some(background) = board.vic.band_background else { return 0 };
-            let cell = y / 8 * COLUMNS + x / 4;
-            let colours = [background, codes[cell] >> 4, codes[cell], board.colours[cell]];
-            colours[usize::from(bitmap[cell * 8 + y % 8] >> (6 - x % 4 * 2) & 3)] & 15
-        };
-        (0..self.band_rows * 8 * 160).map(|index| pixel(index % 160, index / 160).into()).collect()
+        let board = &self.cpu.memory;
+        board.vic.band(&board.ram[board.video_bank()..], &board.colours, self.band_rows)
     }
 
     fn eject(&mut self) -> Option<Vec<u8>> {

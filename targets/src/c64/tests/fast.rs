@@ -140,3 +140,14 @@ fn the_motor_stops_in_a_long_pause_and_starts_again_for_a_page_or_for_dos() {
         play(&mut c64, &script);
     }
 }
+
+#[test]
+fn the_next_page_is_read_while_the_last_is_used() {
+    let probe = Probe { table_bytes: 8192, ..PROBE };
+    let mut c64 = build_paged(probe, "d64").start();
+    let untouched = c64.type_line("s").unwrap().cycles;
+    play(&mut c64, &[("", "Result 0."), ("f 1", "")]);
+    // A save compares each page that was written to. Unprepared, each would take a turn of the disk.
+    let a_page = (c64.type_line("s").unwrap().cycles - untouched) / 32;
+    assert!((30_000..80_000).contains(&a_page), "{a_page}");
+}

@@ -8,81 +8,42 @@
 //!              PIC.0008 ...   slot files
 //!              story pages    raw sectors, marked as in use
 //! ```
+//!
+//! With two screens there are two of `GAME.DATA` and of each picture, as in `PIC.0008-80`.
 
-use arcc_assembler::{AssemblyError, Segment, Source};
 use arcc_disk_images::cbm::{BLOCK_SIZE, Block, Disk, DiskKind, FileKind, Name};
 use arcc_disk_images::prg::Program;
-use arcc_interp_6502::{Machine, Options};
+use arcc_interp_6502::Options;
 use arcc_story_analysis::save;
 
 use super::fast::{DRIVE_FILE, DriveCode};
-use super::pages::{self, DiskLayout, Pace, STAMP_LENGTH};
+use super::host::{Autoboot, BootDisk, Host, Screen};
+use super::pages::{self, DiskLayout, STAMP_LENGTH};
+use crate::error::OTHER_MACHINE;
 use crate::parts::mos6502::{self, Fitted, pictures};
-use crate::pipeline::{Job, Packed};
+use crate::pipeline::{Job, Packed, Picture};
 use crate::{Error, Image, Report, Usage};
 
 /// The file that holds the packed image.
 pub(super) const IMAGE_FILE: &str = "GAME.DATA";
 
-/// What one machine brings to its disks.
-pub struct Host {
-    /// The layer, for a disk of this layout.
-    pub layer: fn(&Job, &DiskLayout, &DriveCode) -> Machine,
-    /// The disk's first file, which loads `GAME.DATA`.
-    pub loader: fn(&Job, &Fitted, &BootDisk) -> Result<Program, AssemblyError>,
-    pub pace: Pace,
-    /// What the loader unpacks and shows before the interpreter.
-    pub cover: fn(&Job) -> Vec<Segment>,
-    /// What the player types, as in "Start it with ...".
-    pub start: &'static str,
-}
-
-/// What a loader is told of the disk that it comes from.
-pub struct BootDisk<'a> {
-    pub layout: &'a DiskLayout,
-    pub drive: &'a DriveCode,
-    /// Where `GAME.DATA` starts.
-    pub image: Block,
-    pub is_story_disk: bool,
-}
-
-impl BootDisk<'_> {
-    /// The loader, whose entry is `load`. They follow the machine's own source of `bus.md`.
-    pub fn sources() -> Vec<Source> {
-        let bus = [asm!("parts/commodore/asm/serial.s"), asm!("parts/commodore/asm/drive.s")];
-        let rest = [
-            asm!("parts/mos6502/asm/unpack_quickly.s"),
-            asm!("parts/mos6502/asm/segments.s"),
-            asm!("parts/commodore/asm/loader.s"),
-        ];
-        bus.into_iter().chain(DriveCode::host_sources()).chain(rest).collect()
-    }
-
-    pub fn constants(&self) -> [(&'static str, usize); 4] {
-        [
-            ("DOUBLE_SIDED", self.layout.double_sided.into()),
-            ("IS_STORY_DISK", self.is_story_disk.into()),
-            ("IMAGE_TRACK", self.image.track.into()),
-            ("IMAGE_SECTOR", self.image.sector.into()),
-        ]
-    }
-}
-
-/// An interpreter that has been told of its disk, with the parts that go there.
+/// The interpreters, which have been told of their disk, with the parts that go there.
 struct Content<'a> {
     host: &'a Host,
     job: &'a Job<'a>,
     kind: DiskKind,
     layout: DiskLayout,
     drive: DriveCode,
-    fitted: Fitted,
+    /// One for each screen, as `packed` has.
+    fitted: Vec<Fitted>,
     checksum: u32,
     pages: Vec<u16>,
-    packed: Vec<u8>,
+    packed: Vec<Vec<u8>>,
 }
 
 pub fn pack(host: &Host, job: &Job, kind: DiskKind) -> Result<Packed, Error> {
-    let options = mos6502::paged_options(job);
+    let options =
+        Options { quick_loading: true, bank_pages: host.bank_pages, ..mos6502::paged_options(job) };
     let whole = Content::new(host, job, kind, &options)?;
     if whole.boot_blocks() + whole.story_blocks() <= kind.capacity() {
         return whole.one_disk();
@@ -94,7 +55,7 @@ pub fn pack(host: &Host, job: &Job, kind: DiskKind) -> Result<Packed, Error> {
         return whole.two_disks();
     }
     // What the story disk cannot hold may stay in RAM, and so come from the boot disk.
-    let room = kind.capacity().saturating_sub(picture_blocks(job));
+    let room = kind.capacity().saturating_sub(whole.story_blocks() - whole.pages.len());
     // Each page that RAM lacks for them is one that the story must lose. A large lack is only
     // estimated, so it is tried again with that much more room.
     let mut lacking = 0;
@@ -113,21 +74,17 @@ pub fn pack(host: &Host, job: &Job, kind: DiskKind) -> Result<Packed, Error> {
     }
 }
 
-fn picture_blocks(job: &Job) -> usize {
-    job.pictures.values().map(|picture| Disk::blocks_for(picture.file.len())).sum()
-}
-
 fn stamp(checksum: u32) -> [u8; STAMP_LENGTH] {
     let name = format!("ID.{checksum:08X}");
     std::array::from_fn(|index| name.as_bytes()[index])
 }
 
 /// Covers all that the interpreter assumes of its story disk.
-fn checksum(job: &Job, pages: &[u16]) -> u32 {
+fn checksum(host: &Host, job: &Job, pages: &[u16]) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
     hasher.update(job.analysis.story);
     pages.iter().for_each(|page| hasher.update(&page.to_be_bytes()));
-    job.pictures.values().for_each(|picture| hasher.update(&picture.file));
+    host.pictures(job).for_each(|(_, _, picture)| hasher.update(&picture.file));
     hasher.finalize()
 }
 
@@ -137,40 +94,50 @@ fn saves_note(disk: &Disk, job: &Job) -> String {
 
 impl<'a> Content<'a> {
     fn new(host: &'a Host, job: &'a Job, kind: DiskKind, options: &Options) -> Result<Self, Error> {
-        let (layout, drive) = (DiskLayout::of(kind, host.pace), DriveCode::of(kind)?);
-        let mut fitted = Fitted::new(job, (host.layer)(job, &layout, &drive), options)?;
-        let pages = pages::pages_on_disk(&fitted.interpreter);
-        let checksum = checksum(job, &pages);
-        pages::bind_to_disk(&mut fitted.interpreter, &stamp(checksum));
-        let packed = Vec::new();
+        let layout = DiskLayout::of(kind, host.pace, host.autoboot.is_some());
+        let drive = DriveCode::of(kind)?;
+        let fit = |screen: &Screen| Fitted::new(job, (screen.layer)(job, &layout, &drive), options);
+        let fitted: Vec<_> = host.screens.iter().map(fit).collect::<Result<_, _>>()?;
+        // Those that page at all need the same pages.
+        let pages = fitted.iter().map(|one| pages::pages_on_disk(&one.interpreter));
+        let pages = pages.max_by_key(Vec::len).unwrap_or_default();
+        let (checksum, packed) = (checksum(host, job, &pages), Vec::new());
         let mut content = Self { host, job, kind, layout, drive, fitted, checksum, pages, packed };
         // The pictures come before the image, so a trial tells it where they are. A disk that is too
         // full for that is refused later, with its sizes.
         let mut trial = content.format(0);
-        let places =
-            content.write_pages(&mut trial).and_then(|()| content.write_pictures(&mut trial));
-        let entries = job.pictures.keys().zip(places.unwrap_or_default());
-        let entries = entries.map(|(&id, first)| (id, [first.track, first.sector]));
-        pictures::fill_table(&mut content.fitted.interpreter, entries);
-        content.packed = content.fitted.packed_after(&(host.cover)(job));
+        let places = (content.write_pages(&mut trial))
+            .and_then(|()| content.write_loader(&mut trial, None))
+            .and_then(|()| content.write_pictures(&mut trial));
+        let mut places = places.unwrap_or_default().into_iter();
+        for (screen, fitted) in host.screens.iter().zip(&mut content.fitted) {
+            pages::bind_to_disk(&mut fitted.interpreter, &stamp(checksum));
+            let entries = job.pictures.keys().zip(&mut places);
+            let entries = entries.map(|(&id, first)| (id, [first.track, first.sector]));
+            pictures::fill_table(&mut fitted.interpreter, entries);
+            content.packed.push(fitted.packed_after(&(screen.cover)(job)?));
+        }
         Ok(content)
     }
 
     fn boot_blocks(&self) -> usize {
-        Disk::blocks_for(self.packed.len())
+        self.packed.iter().map(|image| Disk::blocks_for(image.len())).sum()
     }
 
     fn story_blocks(&self) -> usize {
-        self.pages.len() + picture_blocks(self.job)
+        self.story_parts().iter().map(|(_, blocks)| blocks).sum()
     }
 
     fn too_large(&self, blocks: usize) -> Error {
         let on_one_disk = self.boot_blocks() + self.story_blocks();
         let holds = |kind: DiskKind| on_one_disk <= kind.capacity();
-        let advice = match (holds(DiskKind::D71), holds(DiskKind::D81)) {
-            (true, _) => "a .d71, .d81 or .crt would hold it",
-            (_, true) => "a .d81 or .crt would hold it, but not a .d71",
-            _ => "try a .crt",
+        let advice = match (holds(DiskKind::D71), holds(DiskKind::D81), self.host.has_cartridge) {
+            (true, _, true) => "a .d71, .d81 or .crt would hold it",
+            (true, _, false) => "a .d71 or .d81 would hold it",
+            (_, true, true) => "a .d81 or .crt would hold it, but not a .d71",
+            (_, true, false) => "a .d81 would hold it, but not a .d71",
+            (_, _, true) => "try a .crt",
+            (_, _, false) => OTHER_MACHINE,
         };
         let place = match self.kind {
             DiskKind::D64 => "two .d64 disks",
@@ -192,14 +159,18 @@ impl<'a> Content<'a> {
             notes: vec![saves_note(&disk, self.job)],
         };
         let images = vec![Image::first(disk.bytes().into())];
-        Ok(Packed { core: self.fitted.core(self.job), images, report })
+        Ok(Packed { core: self.fitted[self.host.described].core(self.job), images, report })
     }
 
     fn two_disks(&self) -> Result<Packed, Error> {
         let (mut boot, mut story) = (self.format(1), self.format(0));
         self.write_files(&mut boot, false)?;
         self.write_pages(&mut story)?;
+        self.write_loader(&mut story, None)?;
         self.write_story_files(&mut story)?;
+        if self.host.autoboot.is_some() {
+            story.scratch(super::name(self.job).petscii())?;
+        }
         let capacity = self.kind.capacity();
         let usage = vec![
             Usage::new("boot disk", "blocks", capacity, [("packed image", self.boot_blocks())]),
@@ -211,14 +182,19 @@ impl<'a> Content<'a> {
         let images =
             vec![Image::first(boot.bytes().into()), Image::story_disk(story.bytes().into())];
         Ok(Packed {
-            core: self.fitted.core(self.job),
+            core: self.fitted[self.host.described].core(self.job),
             images,
             report: Report { usage, start, notes },
         })
     }
 
-    fn story_parts(&self) -> [(&'static str, usize); 2] {
-        [("story pages", self.pages.len()), ("pictures", picture_blocks(self.job))]
+    fn story_parts(&self) -> [(&'static str, usize); 3] {
+        let blocks = |(_, _, picture): (_, _, &Picture)| Disk::blocks_for(picture.file.len());
+        [
+            ("loader", self.host.autoboot.map_or(0, |boot| 1 + boot.loader_blocks)),
+            ("story pages", self.pages.len()),
+            ("pictures", self.host.pictures(self.job).map(blocks).sum()),
+        ]
     }
 
     /// A real drive notices a change of disk by the id, so the two disks differ in it.
@@ -242,13 +218,41 @@ impl<'a> Content<'a> {
                 true => self.write_story_files(disk)?,
                 false => self.write_drive_code(disk)?,
             }
-            self.write_data(disk, IMAGE_FILE, &self.packed, self.host.pace.image)
+            let image = |(screen, packed): (&Screen, &Vec<u8>)| {
+                self.write_data(disk, screen.file_name(IMAGE_FILE), packed, self.host.pace.image)
+            };
+            self.host.screens.iter().zip(&self.packed).map(image).collect::<Result<Vec<_>, _>>()
         };
-        let image = write_rest(&mut disk.clone())?;
-        let boot = BootDisk { layout: &self.layout, drive: &self.drive, image, is_story_disk };
-        let loader = (self.host.loader)(self.job, &self.fitted, &boot)?;
-        disk.write_boot_file(super::name(self.job), &loader.to_bytes())?;
+        let (mut trial, layout, drive) = (disk.clone(), &self.layout, &self.drive);
+        self.write_loader(&mut trial, None)?;
+        let told: Vec<_> =
+            (self.host.screens.iter().zip(&self.fitted).zip(write_rest(&mut trial)?))
+                .map(|((screen, fitted), image)| BootDisk {
+                    screen,
+                    fitted,
+                    layout,
+                    drive,
+                    image,
+                    is_story_disk,
+                })
+                .collect();
+        self.write_loader(disk, Some((self.host.loader)(self.job, &told)?))?;
         write_rest(disk).map(drop)
+    }
+
+    /// Without a program, it only takes the blocks that other files could otherwise get.
+    fn write_loader(&self, disk: &mut Disk, program: Option<Program>) -> Result<(), Error> {
+        let (name, file) = (super::name(self.job), program.map(|program| program.to_bytes()));
+        let Some(Autoboot { sector, loader_blocks }) = self.host.autoboot else {
+            return Ok(file.map_or(Ok(()), |file| disk.write_boot_file(name, &file))?);
+        };
+        disk.write_block(Block { track: 1, sector: 0 }, if file.is_some() { sector } else { &[] })?;
+        let mut file = file.unwrap_or_default();
+        if Disk::blocks_for(file.len()) > loader_blocks {
+            return Err(Error::Interpreter(format!("the loader has {} bytes", file.len())));
+        }
+        file.resize(file.len().max((loader_blocks - 1) * (BLOCK_SIZE - 2) + 1), 0);
+        Ok(disk.write_file(name, FileKind::Program, &file)?)
     }
 
     fn write_drive_code(&self, disk: &mut Disk) -> Result<(), Error> {
@@ -267,27 +271,21 @@ impl<'a> Content<'a> {
 
     /// Gives the first block of each.
     fn write_pictures(&self, disk: &mut Disk) -> Result<Vec<Block>, Error> {
-        let pictures = self.job.pictures.iter();
-        pictures
-            .map(|(&id, picture)| {
-                self.write_data(
-                    disk,
-                    &pages::picture_file(id),
-                    &picture.file,
-                    self.host.pace.picture,
-                )
-            })
-            .collect()
+        let write = |(screen, id, picture): (&Screen, u16, &Picture)| {
+            let name = screen.file_name(&pages::picture_file(id));
+            self.write_data(disk, name, &picture.file, self.host.pace.picture)
+        };
+        self.host.pictures(self.job).map(write).collect()
     }
 
     fn write_data(
         &self,
         disk: &mut Disk,
-        name: &str,
+        name: Name,
         data: &[u8],
         pace: u16,
     ) -> Result<Block, Error> {
         let interleave = |track| pages::interleave(self.kind, track, pace);
-        Ok(disk.write_interleaved(Name::from_text(name), FileKind::Sequential, data, interleave)?)
+        Ok(disk.write_interleaved(name, FileKind::Sequential, data, interleave)?)
     }
 }

@@ -115,6 +115,7 @@ impl Dos {
                     .or(Err(DISK_FULL))
             };
             let status = self.change(write).err().unwrap_or(OK);
+            self.touch_file(name.petscii());
             self.report(status);
         }
     }
@@ -191,6 +192,13 @@ impl Dos {
     fn touch_directory(&mut self, sectors: &[u8]) {
         let track = self.kind().directory_track();
         self.touched.extend(sectors.iter().map(|&sector| Block { track, sector }));
+    }
+
+    /// Closing or scratching a file takes the head to its blocks, and back to write the map.
+    fn touch_file(&mut self, name: &[u8]) {
+        let entry = self.disk.as_ref().and_then(|disk| disk.find(name).ok()?);
+        self.touched.extend(entry.into_iter().flat_map(|entry| [entry.first; 2]));
+        self.touch_directory(&[0, 0]);
     }
 
     fn take_channel(&mut self) -> Channel {
@@ -284,6 +292,7 @@ impl Dos {
             [b'I', ..] => drop(self.initialise()?),
             [b'S', ..] => {
                 if self.initialise()?.find(argument).or(Err(NOT_READY))?.is_some() {
+                    self.touch_file(argument);
                     self.change(|disk| disk.scratch(argument).or(Err(ILLEGAL_BLOCK)))?;
                 }
                 return Ok(SCRATCHED);

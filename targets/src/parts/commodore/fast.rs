@@ -84,6 +84,7 @@ impl DriveCode {
             commands: Source::bytes("fast_commands", &commands),
             constants: symbols([
                 ("FAST_LOADER", 1),
+                ("STORY_NOTICE", 1),
                 ("FAST_COMMAND_BYTES", commands.len()),
                 ("GOOD_SECTOR", GOOD_SECTOR),
                 ("MODEL", model.into()),

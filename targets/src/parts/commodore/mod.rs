@@ -2,15 +2,22 @@
 //!
 //! `bus.md` lists what a machine supplies.
 
+pub mod cia;
 pub mod disks;
 pub mod dos;
 pub mod fast;
 pub mod gcr;
+pub mod host;
+#[cfg(test)]
+pub mod manifest;
 mod mechanism;
 pub mod pages;
 mod processor;
+pub mod resident;
 pub mod saves;
 pub mod serial;
+pub mod stages;
+pub mod vic;
 #[cfg(test)]
 pub mod vice;
 

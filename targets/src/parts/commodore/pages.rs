@@ -20,8 +20,10 @@ pub struct DiskLayout {
     pub pace: Pace,
     /// Whether the drive is a 1571 that must be told to use both sides.
     pub double_sided: bool,
-    /// The track, sector and byte of the map of free blocks whose lowest bit is the first page's.
+    /// The track, sector and byte of the map of free blocks that has the first page's bit.
     pub map: [u8; 3],
+    /// Whether a boot sector takes the first page's place, so that each lies one further on.
+    pub has_boot_sector: bool,
 }
 
 /// The milliseconds from one sector to the next, for a machine that reads as fast as it can.
@@ -43,7 +45,7 @@ pub(super) fn interleave(kind: DiskKind, track: u8, milliseconds: u16) -> u8 {
 }
 
 impl DiskLayout {
-    pub fn of(kind: DiskKind, pace: Pace) -> Self {
+    pub fn of(kind: DiskKind, pace: Pace, has_boot_sector: bool) -> Self {
         let size =
             |track| if kind.data_tracks().any(|t| t == track) { kind.sectors(track) } else { 0 };
         let (Block { track, sector }, offset) = kind.first_bitmap();
@@ -53,6 +55,7 @@ impl DiskLayout {
             pace,
             double_sided: kind == DiskKind::D71,
             map: [track, sector, offset],
+            has_boot_sector,
         }
     }
 
@@ -64,6 +67,8 @@ impl DiskLayout {
             ("MAP_TRACK", track),
             ("MAP_SECTOR", sector),
             ("MAP_OFFSET", offset),
+            ("MAP_BIT", 1 << self.blocks().next().map_or(0, |(_, sector)| sector)),
+            ("BOOT_SECTOR", self.has_boot_sector.into()),
             ("DOUBLE_SIDED", self.double_sided.into()),
             ("DISK_GAPS", DISK_GAPS),
             ("STAMP_LENGTH", STAMP_LENGTH),
@@ -74,7 +79,7 @@ impl DiskLayout {
 
     /// The track and sector of each stored page in turn.
     pub fn blocks(&self) -> impl Iterator<Item = (u8, u8)> {
-        (1..).zip(&self.tracks).flat_map(move |(track, &size)| {
+        let places = (1..).zip(&self.tracks).flat_map(move |(track, &size)| {
             let step = interleave(self.kind, track, self.pace.page);
             let (mut sector, mut round) = (0, 0);
             (0..size).map(move |_| {
@@ -85,7 +90,8 @@ impl DiskLayout {
                 }
                 place
             })
-        })
+        });
+        places.skip(self.has_boot_sector.into())
     }
 
     /// The first track, the size and the interleave of each run of equal tracks.

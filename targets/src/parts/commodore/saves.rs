@@ -26,6 +26,7 @@ fn read(image: &[u8]) -> Result<Contents, Error> {
     let (disk, mut contents) = (Disk::read(image)?, Contents::default());
     let files: Vec<_> = disk.files()?.into_iter().filter(Entry::is_closed).collect();
     let has = |name: &str| files.iter().any(|file| file.name.to_string() == name);
+    let is_image = |file: &Entry| file.name.to_string().starts_with(IMAGE_FILE);
     for (index, file) in files.iter().enumerate() {
         let name = file.name.to_string();
         match name.split_once('.') {
@@ -36,7 +37,7 @@ fn read(image: &[u8]) -> Result<Contents, Error> {
                 contents.saves.push(File { name: save.to_ascii_lowercase(), bytes });
             }
             Some(("ID" | "PIC" | "GAME", _)) => {}
-            _ if index == 0 && has(IMAGE_FILE) => {}
+            _ if index == 0 && files.iter().any(is_image) => {}
             _ => contents.others.push(name),
         }
     }
@@ -44,8 +45,14 @@ fn read(image: &[u8]) -> Result<Contents, Error> {
 }
 
 fn write(image: &[u8], file: &File, story: &Story) -> Result<Vec<u8>, Error> {
-    let (mut disk, first_page) = (Disk::read(image)?, Block { track: 1, sector: 0 });
-    if disk.is_free(first_page) && story.bytes().starts_with(&disk.block(first_page)?[..0x12]) {
+    let mut disk = Disk::read(image)?;
+    let is_freed_header = |sector| {
+        let block = Block { track: 1, sector };
+        let is_header = |bytes: &[u8]| story.bytes().starts_with(&bytes[..0x12]);
+        disk.is_free(block) && disk.block(block).is_ok_and(is_header)
+    };
+    // The first page is in sector 0, or a step on from a boot sector.
+    if (0..8).any(is_freed_header) {
         let reason = "the disk was validated, so a save could overwrite the story; use another";
         return Err(Error::Invalid(reason.into()));
     }

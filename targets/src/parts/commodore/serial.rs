@@ -303,7 +303,12 @@ impl Drive {
         if !self.under_atn {
             self.count_byte();
             // Like a 1541, the drive lets go of the bus when the channel takes no data.
-            return if self.dos.put(self.byte, self.last) { State::NotReady } else { State::Idle };
+            let is_taken = self.dos.put(self.byte, self.last);
+            // A command is carried out at UNLISTEN, but a file's full block is written at once.
+            if !self.last {
+                self.do_disk_work(clock);
+            }
+            return if is_taken { State::NotReady } else { State::Idle };
         }
         if self.byte == UNLISTEN {
             self.busy_until = clock + self.seek_cycles;

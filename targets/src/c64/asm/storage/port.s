@@ -1,15 +1,5 @@
-; The serial bus, on port A of the second CIA: what `parts/commodore/bus.md` asks of a machine.
+; What `parts/commodore/asm/cia_port.s` leaves to the machine.
 
-@defn SERIAL, $dd00
-@defn ATN_OUT, $08
-@defn CLOCK_OUT, $10
-@defn DATA_OUT, $20
-@defn RELEASED, VIDEO_BANK_BITS | 4
-
-; The kernal's own variables for the serial bus and the tape, which nothing else uses.
-@defn drive_number, $ba
-@defn SERIAL_ZP, $a3
-@defn FAST_ZP, $bb
 @defn KEY_COUNT, $c6
 
 @macro SHOW_IO, 0
@@ -20,55 +10,14 @@
     dec PORT
 @endmacro
 
-; Turns interrupts off for one byte. Needs I/O switched in.
-serial_lock:
-@if RASTER_SPLIT
-    jmp band_avoid
-@else
-    sei
-    rts
-@endif
+@macro SET_MAP, 0
+    sta PORT
+@endmacro
 
-; Out: A, the next byte. With the loop of `fast_receive` it takes 120 cycles, which is 117 us on NTSC. Keeps Y.
-fast_get:
+@macro SHOW_PORT, 0
     inc PORT
-    sei
-    ; The VIC stops the CPU on every eighth line. Four bytes fit between, if none starts just before.
-.raster:
-    lda $d012
-    and #7
-    cmp #2
-    beq .raster
-    lda #RELEASED
-    ldx #RELEASED | CLOCK_OUT
-    sta SERIAL
-    jsr .done
-    lda SERIAL
-    lsr a
-    lsr a
-    nop
-    nop
-    eor SERIAL
-    lsr a
-    lsr a
-    nop
-    nop
-    eor SERIAL
-    lsr a
-    lsr a
-    nop
-    ; The port's low bits come along with the last two reads. The assembler's ^ is faulty.
-    eor #(RELEASED | 1) - (RELEASED & 1)
-    eor SERIAL
-    stx SERIAL
-    dec PORT
-@if LOADER
-    nop
-@else
-    cli
-@endif
-    nop
-    nop
-.done:
-    rts
+@endmacro
 
+@macro HIDE_PORT, 0
+    dec PORT
+@endmacro

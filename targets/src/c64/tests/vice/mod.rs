@@ -1,15 +1,14 @@
 //! The images in an independent emulator. These need Debian's `vice` and `open-roms`.
 
 mod example;
-mod frame;
 mod monitor;
 mod true_drive;
 
 use arcc_test_support::Rig;
 
-use self::frame::{EXACT_COLOURS, assert_frame};
 use self::monitor::Vice;
 use super::*;
+use crate::parts::commodore::vice::frame::{EXACT_COLOURS, assert_frame};
 
 fn start(built: &Built, options: &[&str]) -> Vice {
     let mut vice = Vice::power_on("x64", &built.release, options);

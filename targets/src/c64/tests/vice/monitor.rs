@@ -12,7 +12,7 @@ use arcc_test_support::Rig;
 
 const ROMS: &str = "/usr/share/open-roms/C64";
 /// Ends a game that hangs.
-const MOST_CYCLES: &str = "400000000";
+const MOST_CYCLES: &str = "250000000";
 
 pub struct Vice {
     monitor: Monitor,
@@ -39,13 +39,16 @@ impl Vice {
         for rom in ["kernal", "basic", "chargen"] {
             command.arg(format!("-{rom}")).arg(Path::new(ROMS).join(rom));
         }
-        command.args("-drive8type 0 +drive8truedrive -iecdevice8".split(' '));
+        if !options.contains(&"-drive8truedrive") {
+            command.args("-drive8type 0 +drive8truedrive -iecdevice8".split(' '));
+        }
         // A tape load swallows the keys that are already waiting.
         let tape_keys = format!("load\"\",1\\n{:20}run\\n", "");
         match medium {
             "crt" => command.args(["+easyflashcrtwrite", "-cartcrt"]),
             "prg" => command.args(["-autostartprgmode", "1", "-autostart"]),
             "tap" => command.args(["-keybuf", &tape_keys, "-1"]),
+            _ if options.contains(&"-autostart") => command.arg("-8"),
             _ => command.args(["-keybuf", "load\"*\",8\\nrun\\n", "-8"]),
         };
         command.arg(&images[0]).args(options);

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::*;
+use crate::parts::commodore::dos::first_program;
 use crate::parts::commodore::vice::{firmware, own_rom};
 
 /// A story that is paged, with picture 1.
@@ -37,10 +38,12 @@ fn assert_reads_fast(vice: &mut Vice, passages: &[usize]) {
 }
 
 /// Pages under the band, a picture, and the disk out and in again.
-fn exercise(vice: &mut Vice, built: &Built, last: usize) {
+fn exercise(vice: &mut Vice, built: &Built, last: usize, video: &str) {
     play(vice, &[("p 1", ">")]);
     let frame = vice.frame_at(built.release.symbols["frame_tick"], 3);
-    assert_frame(&frame, Mode::Nine, &pictures::dots(Mode::Nine, 1));
+    if video == "-pal" {
+        assert_frame(&frame, Mode::Nine, &pictures::dots(Mode::Nine, 1));
+    }
     vice.run().unwrap();
     assert_reads_fast(vice, &[last, 70]);
     let disk = vice.images[0].clone();
@@ -54,12 +57,12 @@ fn exercise(vice: &mut Vice, built: &Built, last: usize) {
 #[ignore = "needs VICE"]
 fn a_true_1541_runs_the_loader_on_a_rom_of_our_own() {
     let (built, rig) = (illustrated(140, "d64"), Rig::with("drive.rom", &own_rom()));
+    // Open ROMs loses its place in a file from this ROM, so the first one is put straight into RAM.
+    let first = rig.write("first.prg", &first_program(&built.disk(0)).unwrap().to_bytes());
     for video in ["-pal", "-ntsc"] {
-        let mut vice = start(&built, ("1541", "-dos1541"), &rig.path("drive.rom"), &[video]);
-        match video {
-            "-pal" => exercise(&mut vice, &built, 550),
-            _ => assert_reads_fast(&mut vice, &[550, 70]),
-        }
+        let options = [video, "-autostartprgmode", "1", "-autostart", first.to_str().unwrap()];
+        let mut vice = start(&built, ("1541", "-dos1541"), &rig.path("drive.rom"), &options);
+        exercise(&mut vice, &built, 550, video);
     }
 }
 
@@ -75,18 +78,18 @@ fn each_drive_runs_the_loader_beside_the_makers_firmware() {
     for (drive, rom, medium, kilobytes, video) in [
         (("1541", "-dos1541"), "DRIVES/dos1541-", "d64", 130, "-pal"),
         (("1542", "-dos1541II"), "DRIVES/dos1541ii-", "d64", 130, "-ntsc"),
+        (("1571", "-dos1571"), "DRIVES/dos1571-", "d64", 130, "-ntsc"),
         (("1571", "-dos1571"), "DRIVES/dos1571-", "d71", 220, "-pal"),
         (("1581", "-dos1581"), "DRIVES/dos1581-", "d81", 220, "-pal"),
     ] {
+        println!("{rom} {medium} {video}");
         let (built, last) = (illustrated(kilobytes, medium), 4 * kilobytes - 10);
         let more = [&machine[..], &second_drive, &[video]].concat();
         let mut vice = start(&built, drive, &firmware(rom), &more);
-        if video == "-pal" {
-            exercise(&mut vice, &built, last);
-        }
+        exercise(&mut vice, &built, last, video);
         play(&mut vice, &[("c", ""), ("s", ""), ("one", "Result 1."), ("c", "Count 2.")]);
         assert_reads_fast(&mut vice, &[last - 10, 50]);
-        play(&mut vice, &[("r", ""), ("one", "Result 2."), ("n", "Count 1.")]);
+        play(&mut vice, &[("r", ": one"), ("one", "Result 2."), ("n", "Count 1.")]);
         let disk = Disk::read(&vice.power_off()).unwrap();
         assert_eq!(disk.validate().unwrap(), built.disk(0).validate().unwrap(), "{rom}");
     }

@@ -109,8 +109,8 @@ disk_guard:
     pha
     jsr serial_untalk
     pla
-    lsr a
-    bcc .safe
+    and #MAP_BIT
+    beq .safe
     REFUSE .freed
 .safe:
     clc
@@ -118,21 +118,41 @@ disk_guard:
 .freed:
     @db _("This disk was validated, so a save could overwrite the story. Use another."), 13, 0
 
+; A picture that is still on its way comes before any page that may be needed.
+machine_busy:
+    lda KEY_COUNT
+@if LATE_PICTURES
+    ora picture_state
+@endif
+    cmp #1
+    rts
+
 ; In: `story_page`; A, the RAM page.
 story_read:
     sta .store+2
 .try:
+    clc
     jsr disk_locate
 @if FAST_LOADER
     bit fast_running
     bpl .standard
-    sty fast_track
-    sta fast_sector
-    jsr fast_request
+    jsr disk_request
     bcs .gave_out
     lda .store+2
     jsr fast_receive
-    bcc .arrived
+    bcs .gave_out
+    ; The next page is the likeliest to be missed next, and by then it would have gone past the head.
+    lda story_page
+    cmp #<(STORY_PAGES-1)
+    lda story_page+1
+    sbc #>(STORY_PAGES-1)
+    bcs .to_check
+    sec
+    jsr disk_locate
+    jsr disk_request
+    bcs .gave_out
+.to_check:
+    jmp .arrived
 .gave_out:
 @if LATE_PICTURES
     jsr picture_hold
@@ -204,11 +224,39 @@ story_read:
 .error:
     @db 13, _("The disk cannot be read."), 13, 0
 
-; Out: Y and A, the track and sector of `story_page`.
+; The head moves while the core finds a frame and draws its text.
+story_notice:
+    bit fast_running
+    bpl .done
+    clc
+    jsr disk_locate
+    jsr disk_request
+    bcc .done
+    lda #0
+    sta fast_track
+.done:
+    rts
+
+; In: Y and A, a track and a sector, which the drive may hold already. Out: as `fast_request`.
+disk_request:
+    cpy fast_track
+    bne .other
+    cmp fast_sector
+    bne .other
+    clc
+    rts
+.other:
+    sty fast_track
+    sta fast_sector
+    jmp fast_request
+
+; Out: Y and A, the track and sector of `story_page` plus C.
 disk_locate:
     lda story_page
+    adc #0
     sta disk_place
     lda story_page+1
+    adc #0
     sta disk_place+1
     ldx #DISK_GAPS*4-4
 .gap:
@@ -229,6 +277,12 @@ disk_locate:
     dex
     dex
     bpl .gap
+@if BOOT_SECTOR
+    inc disk_place
+    bne .placed
+    inc disk_place+1
+.placed:
+@endif
     ldx #0
     ldy #0
 .track:

@@ -16,6 +16,14 @@
 @var drive_reply, 28
 @defn REPLY_LENGTH, 28
 
+; Ends an order that names a file of which each screen has its own.
+@macro END_NAME, 0
+@if NAMED_COLUMNS
+    @db '-', '0' + NAMED_COLUMNS / 10, '0' + NAMED_COLUMNS % 10
+@endif
+    @db 0
+@endmacro
+
 ; Leaves in `drive_number` the drive that the game was loaded from, or else 8. Out: A, the same.
 drive_choose:
     lda drive_number

@@ -20,7 +20,8 @@ load_standard:
     lda #0
     sta chain_place
     jsr drive_order
-    @db OPEN_FILE, "0:GAME.DATA", 0
+    @db OPEN_FILE, "0:GAME.DATA"
+    END_NAME
     lda #USE_CHANNEL + FILE_CHANNEL
     jsr serial_talk
     jsr load_image

@@ -3,7 +3,7 @@
 ; A picture takes a second, or several without the fast loader, so it is read only while the game
 ; waits for a key. When one comes, the unpacker's part of the stack is put aside until the next wait.
 
-@defn SLOT_HEADER, 40
+@defn SLOT_HEADER, 16 + 6 * SLOT_SECTIONS
 ; Values of `picture_state`, which is 0 when there is nothing to read.
 @defn PICTURE_WANTED, 1
 @defn PICTURE_PAUSED, $80
@@ -70,7 +70,7 @@ picture_failed:
     ldx picture_stack_top
     txs
     lda #ALL_RAM
-    sta PORT
+    SET_MAP
     bit fast_running
     bmi .again
     jmp drive_end_reading
@@ -92,7 +92,7 @@ picture_pause:
     lda PORT
     pha
     lda #ALL_RAM
-    sta PORT
+    SET_MAP
     ldy #0
 .byte:
     pla
@@ -123,7 +123,7 @@ picture_resume:
     dey
     bne .byte
     pla
-    sta PORT
+    SET_MAP
     jmp unpack_get.read
 
 ; Frees the drive until `disk_require` has succeeded. A picture in part starts again then.
@@ -162,7 +162,8 @@ picture_file_open:
     lda band_wanted
     jsr .hexadecimal
     jsr drive_order
-    @db OPEN_FILE, "0:PIC.", TEXT, 0
+    @db OPEN_FILE, "0:PIC.", TEXT
+    END_NAME
     jsr drive_begin_reading
     bcs .done
 .opened:
@@ -204,6 +205,6 @@ picture_file_open:
     sta drive_text,x
     inx
     rts
-    ; The version, the C64's number, the mode and the count of sections.
+    ; The version, the format's number, the mode and the count of sections.
 .start:
-    @db "ARCI", 1, 4, BAND_ROWS, 4
+    @db "ARCI", 1, SLOT_FORMAT, BAND_ROWS, SLOT_SECTIONS

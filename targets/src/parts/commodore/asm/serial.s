@@ -246,7 +246,9 @@ serial_get:
     lda serial_failed
     bne .nothing
 @endif
+@if !@isdef QUICK_LISTENER
     SHOW_IO
+@endif
     bit SERIAL
     bvs .offered
     lda #CLOCK_IN
@@ -257,7 +259,7 @@ serial_get:
 @endif
     lda #RELEASED
     sta SERIAL
-    ldx #26
+    ldx #26 << @isdef QUICK_LISTENER
 .begin:
     bit SERIAL
     bvc .bits

@@ -22,7 +22,6 @@
 @defn nibble, $37
 @defn count, $38
 @defn slot, $39
-@defn tries, $3a
 @defn byte, $40
 @defn under_atn, $41
 @defn role, $42
@@ -409,15 +408,7 @@ read_sector:
     stx wanted_sector
     sty target+1
     jsr seek
-.try:
-    ; Each try takes two sectors, so every eleventh waits for one more.
-    dec tries
-    bpl .sync
-    lda #10
-    sta tries
-    jsr long_pause
-    jsr long_pause
-    jsr long_pause
+    ; There is no time to decode a header before its data, so that is read a turn later.
 .sync:
     jsr find_sync
 .header:
@@ -431,6 +422,36 @@ read_sector:
     lda raw_header
     cmp #$52
     bne .sync
+    lda #<raw_header
+    ldx #>raw_header
+    jsr decode_from
+.field:
+    jsr decode
+    sta header,y
+    iny
+    cpy #6
+    bne .field
+    lda header+2
+    cmp wanted_sector
+    bne .sync
+    lda header+3
+    cmp wanted_track
+    bne .sync
+    lda header+5
+    sta DISK_ID
+    lda header+4
+    sta DISK_ID+1
+.again:
+    jsr find_sync
+.same:
+    bvc .same
+    clv
+    lda HEAD
+    cmp raw_header,y
+    bne .again
+    iny
+    cpy #8
+    bne .same
     jsr find_sync
 .data:
     bvc .data
@@ -447,25 +468,6 @@ read_sector:
     iny
     cpy #70
     bne .rest
-    lda #<raw_header
-    ldx #>raw_header
-    jsr decode_from
-.field:
-    jsr decode
-    sta header,y
-    iny
-    cpy #6
-    bne .field
-    lda header+2
-    cmp wanted_sector
-    bne .try
-    lda header+3
-    cmp wanted_track
-    bne .try
-    lda header+5
-    sta DISK_ID
-    lda header+4
-    sta DISK_ID+1
     lda #<raw
     ldx #>raw
     jsr decode_from

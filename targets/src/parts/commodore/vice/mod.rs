@@ -1,5 +1,6 @@
 //! For tests in VICE: its monitor, and the ROMs of true drives.
 
+pub mod frame;
 mod monitor;
 
 use std::path::{Path, PathBuf};

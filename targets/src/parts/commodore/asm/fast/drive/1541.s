@@ -41,6 +41,7 @@
 @defn track, $5a
 @defn count, $5b
 @defn direction, $5c
+@defn is_missing, $5d
 
 start:
     sei
@@ -56,8 +57,8 @@ start:
     sta HEAD_CONTROL
     lda #HOME_TRACK
     sta track
-    jsr release_lines
 idle:
+    jsr release_lines
     ; The motor runs on for some 10 s, so a player who types at once does not wait for it.
     lda #4
     sta count
@@ -82,11 +83,15 @@ idle:
     lda #$ff - MOTOR
     bne .switch_off
 .request:
-    jsr take_request
+    jsr take_order
+    bcs .fetch
     jsr read_sector
+    ror is_missing
+    jmp idle
+.fetch:
     jsr send_sector
     jsr end_reply
-    jmp idle
+    beq idle
 
 ; Puts the head, the motor and the clock back as DOS believes them to be, and returns to it.
 leave:
@@ -100,11 +105,10 @@ leave:
     pla
     and #MOTOR
     bne .turning
-    lda #120
-    sta count
+    ldy #120
 .spin_up:
     jsr pause
-    dec count
+    dey
     bne .spin_up
 .turning:
     lda old_mechanism
@@ -121,8 +125,8 @@ leave:
 seek:
 @if DOUBLE_SIDED
     tay
-    lda OPTIONS
-    and #$ff - SECOND_SIDE
+    lda old_options
+    and #$ff - SECOND_SIDE - TWO_MEGAHERTZ
     cpy #36
     bcc .side
     ora #SECOND_SIDE
@@ -162,7 +166,7 @@ seek:
     sty direction
     asl a
     beq pause.done
-    sta count
+    tay
 .half_track:
     lda MECHANISM
     clc
@@ -172,7 +176,7 @@ seek:
     eor MECHANISM
     sta MECHANISM
     jsr pause
-    dec count
+    dey
     bne .half_track
     rts
 .zone_ends:
@@ -251,7 +255,6 @@ read_sector:
 
 ; Out: Y = 0 and V clear within a sync mark, or C set after 0.7 s. Changes A and X.
 find_sync:
-    ldx #0
     ldy #0
     sec
 .poll:
@@ -324,9 +327,8 @@ encode_header:
     tya
     bne .bit
 
-; In: C from `read_sector`. At most 39 cycles lie between two calls of `send`. Changes A, X and Y.
+; At most 39 cycles lie between two calls of `send`. Changes A, X and Y.
 send_sector:
-    php
     ldy #0
 .group:
     lda column1,y
@@ -386,8 +388,8 @@ send_sector:
 .verdict:
     lda #GOOD_HIGH_CODE
     sta second
-    plp
-    bcs send
+    bit is_missing
+    bmi send
     lda #GOOD_LOW_CODE
 ; In: A, the GCR of a byte's low half; `second`, that of its high half. Changes A and X.
 send:

@@ -16,19 +16,23 @@
 start:
     tsx
     stx old_stack
-    jsr release_lines
 idle:
+    jsr release_lines
     cli
+.poll:
     bit MECHANISM
     bpl leave
     jsr read_lines
-    beq idle
-    jsr take_request
+    beq .poll
+    jsr take_order
+    bcs .fetch
     lda #READ_JOB
     sta JOB
 .reading:
     lda JOB
     bmi .reading
+    bpl idle
+.fetch:
     sei
     ldy #0
     sty sum

@@ -5,6 +5,7 @@
 fast_install:
     lda #0
     sta fast_place
+    sta fast_track
     jsr .command
     lda #COMMAND
     jsr serial_talk
@@ -32,9 +33,7 @@ fast_install:
     ldx #DATA_IN
     jsr fast_signal
     bcs .refused
-    lda #RELEASED
-    ldx #BOTH_HIGH
-    jsr fast_signal_patiently
+    jsr fast_release
     bcs .refused
     dec fast_running
     rts

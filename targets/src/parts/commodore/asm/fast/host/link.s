@@ -21,13 +21,16 @@ fast_credit:
 
 ; Asks for `fast_track` and `fast_sector`, which the drive reads while the computer does other work.
 fast_request:
+    clc
+    jsr fast_bit
+    bcs .done
     lda fast_track
     jsr .byte
     bcs .done
     lda fast_sector
     jsr .byte
     bcs .done
-    lda #RELEASED | CLOCK_OUT
+    lda #RELEASED
     jsr serial_pause
     clc
 .done:
@@ -37,27 +40,28 @@ fast_request:
     rol a
     sta serial_byte
 .bit:
-    lda #RELEASED | CLOCK_OUT
-    bcc .pull
-    lda #RELEASED | DATA_OUT
-.pull:
-    ldx #BOTH_LOW
-    jsr fast_signal
-    bcs .done
-    jsr fast_release
+    jsr fast_bit
     bcs .done
     asl serial_byte
     bne .bit
     clc
     rts
 
-fast_release:
-    lda #RELEASED
-    ldx #BOTH_HIGH
+; Sends C, once the drive is free, and leaves its line pulled.
+fast_bit:
+    lda #RELEASED | CLOCK_OUT
+    bcc .chosen
+    lda #RELEASED | DATA_OUT
+.chosen:
+    pha
+    jsr fast_release
+    pla
+    bcs fast_request.done
+fast_await_answer:
+    ldx #BOTH_LOW
 ; Drives the lines as A says, and waits 60 ms at most for them to be as X says.
 fast_signal:
     ldy #16
-.within:
     sty serial_offers
     ldy #1
 .for_seconds:
@@ -81,20 +85,26 @@ fast_signal:
     HIDE_IO
     rts
 
-; The same for 8 s, in which a drive gives up on any sector.
-fast_signal_patiently:
+; Lets both lines go, and waits 8 s at most for the drive to do so. By then it gives up on any sector.
+fast_release:
+    lda #RELEASED
+    ldx #BOTH_HIGH
     ldy #8
     bne fast_signal.for_seconds
 
-; Takes the sector that was asked for into the RAM page A. A damaged one is asked for again.
+; Takes the sector that was last asked for into the RAM page A. A damaged one is asked for again.
 fast_receive:
     sta .store+2
     lda #READ_TRIES
     sta fast_tries
 .try:
+    sec
+    jsr fast_bit
+    bcs .done
+    jsr fast_release
+    bcs .done
     lda #RELEASED | CLOCK_OUT
-    ldx #BOTH_LOW
-    jsr fast_signal_patiently
+    jsr fast_await_answer
     bcs .done
     ldy #0
     sty fast_sum

@@ -16,17 +16,14 @@
 
 @var band_mode, 1
 @var band_paper, 1
-; The picture in the bitmap, or 0.
-@var band_picture, 2
-@var band_wanted, 2
 
-; Begins with no picture. Keeps X and Y.
-band_start:
-    lda #0
-    sta band_picture
-    sta band_picture+1
+band_show:
+    lda #BITMAP_MODE
+    bne band_hide.set
+
 band_hide:
     lda #BLACK_MODE
+.set:
     sta band_mode
     rts
 
@@ -83,38 +80,6 @@ band_avoid:
 .clear:
     rts
 
-; In: `op0_lo` and `op0_hi`, the id.
-picture_draw:
-    lda op0_lo
-    ora op0_hi
-    beq .known
-    jsr picture_open
-    bcs band_fill.done
-.known:
-@if LATE_PICTURES
-    jsr picture_drop
-@endif
-    lda op0_lo
-    ldx op0_hi
-    bne .picture
-    tay
-    beq band_hide
-.picture:
-    sta band_wanted
-    stx band_wanted+1
-    cmp band_picture
-    bne .load
-    cpx band_picture+1
-    beq band_fill.show
-.load:
-@if LATE_PICTURES
-    lda picture_pointer
-    sta picture_place
-    lda picture_pointer+1
-    sta picture_place+1
-    inc picture_state
-    rts
-@endif
 ; Unpacks the four streams of `band_wanted`, and shows it.
 band_fill:
     jsr band_start
@@ -124,23 +89,15 @@ band_fill:
     lda #<VIDEO_MATRIX
     ldx #>VIDEO_MATRIX
     jsr .section
-    inc PORT
+    SHOW_IO
     lda #0
     ldx #$d8
     jsr .section
-    dec PORT
+    HIDE_IO
     lda #<band_paper
     ldx #>band_paper
     jsr .section
-    lda band_wanted
-    sta band_picture
-    lda band_wanted+1
-    sta band_picture+1
-.show:
-    lda #BITMAP_MODE
-    sta band_mode
-.done:
-    rts
+    jmp band_filled
 .section:
     sta unpack_to
     stx unpack_to+1

@@ -6,6 +6,9 @@
 
 use std::collections::BTreeSet;
 
+/// Black, light red, light green, yellow, light blue, purple, cyan and white.
+pub const PALETTE: [u8; 8] = [0, 10, 13, 7, 14, 4, 3, 1];
+
 const CONTROL: usize = 0x11;
 const RASTER: usize = 0x12;
 const MEMORY: usize = 0x18;
@@ -24,7 +27,7 @@ pub enum Video {
 }
 
 impl Video {
-    pub(super) fn cycles_per_second(self) -> u64 {
+    pub(crate) fn cycles_per_second(self) -> u64 {
         if self == Self::Pal { 985_248 } else { 1_022_727 }
     }
 
@@ -33,7 +36,7 @@ impl Video {
     }
 }
 
-pub(super) struct Vic {
+pub(crate) struct Vic {
     pub video: Video,
     pub registers: [u8; 0x40],
     /// The clock at which [`advance`](Self::advance) next has work.
@@ -101,6 +104,19 @@ impl Vic {
     pub fn screen_and_bitmap(&self) -> (usize, usize) {
         let memory = usize::from(self.registers[MEMORY]);
         (memory >> 4 << 10, (memory & 8) << 10)
+    }
+
+    /// The colours of the first `rows` rows as a multicolour bitmap, from the chip's 16 KB bank.
+    pub fn band(&self, bank: &[u8], colours: &[u8], rows: usize) -> Vec<u32> {
+        let (codes, bitmap) = self.screen_and_bitmap();
+        let pixel = |x: usize, y: usize| {
+            let Some(background) = self.band_background else { return 0 };
+            let cell = y / 8 * 40 + x / 4;
+            let code = bank[codes + cell];
+            let pair = bank[bitmap + cell * 8 + y % 8] >> (6 - x % 4 * 2) & 3;
+            [background, code >> 4, code, colours[cell]][usize::from(pair)] & 15
+        };
+        (0..rows * 8 * 160).map(|index| pixel(index % 160, index / 160).into()).collect()
     }
 
     pub fn read(&self, register: usize) -> u8 {

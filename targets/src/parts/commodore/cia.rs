@@ -2,7 +2,9 @@
 //!
 //! Not implemented: the time of day, the shift register and chained timers.
 
-pub(super) const FLAG_PIN: u8 = 0x10;
+use super::serial::{Drive, Lines};
+
+pub(crate) const FLAG_PIN: u8 = 0x10;
 const RUNNING: u8 = 0x01;
 const ONE_SHOT: u8 = 0x08;
 const FORCE_LOAD: u8 = 0x10;
@@ -28,7 +30,7 @@ impl Timer {
 }
 
 #[derive(Default)]
-pub(super) struct Cia {
+pub(crate) struct Cia {
     ports: [u8; 2],
     directions: [u8; 2],
     timers: [Timer; 2],
@@ -40,6 +42,17 @@ impl Cia {
     /// The levels that a port drives. Inputs float high.
     pub fn output(&self, port: usize) -> u8 {
         self.ports[port] | !self.directions[port]
+    }
+
+    /// Brings the drives on port A up to date, and gives that port as it reads.
+    pub fn serial_port(&self, drives: &mut [Drive], clock: u64) -> u8 {
+        let port = self.output(0);
+        let host = Lines { atn: port & 0x08 != 0, clock: port & 0x10 != 0, data: port & 0x20 != 0 };
+        if drives.iter().any(Drive::is_busy) {
+            drives.iter_mut().for_each(|drive| drive.wait_for_others(clock));
+        }
+        let bus = drives.iter_mut().fold(host, |bus, drive| bus | drive.advance(clock, host));
+        port & 0x3F | u8::from(!bus.clock) << 6 | u8::from(!bus.data) << 7
     }
 
     pub fn interrupts(&self) -> bool {

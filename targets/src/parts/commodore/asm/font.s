@@ -1,12 +1,12 @@
 ; A font in RAM: the ROM's lower-case set, the glyphs that `font_recipes` derives from it, and all
 ; of them again in reverse video.
 
+@if !@isdef ROM_FONT
 @defn ROM_FONT, $d800
+@endif
 
-; Needs interrupts off. Leaves the character ROM switched in.
+; Needs the character ROM switched in, and leaves all RAM so.
 font_make:
-    lda #$31
-    sta PORT
     ldx #0
 .copy:
     lda ROM_FONT,x
@@ -20,6 +20,8 @@ font_make:
     inx
     bne .copy
     jsr font_derive
+    lda #ALL_RAM
+    SET_MAP
     ldx #0
 .invert:
     lda FONT,x

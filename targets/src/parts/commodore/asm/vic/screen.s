@@ -43,17 +43,17 @@ screen_start:
 ; In: A, the colour.
 screen_set_paper:
     sta text_paper
-    inc PORT
+    SHOW_IO
     sta $d020
 @if !PICTURES
     sta $d021
 @endif
-    dec PORT
+    HIDE_IO
     rts
 
 ; In: X, a row; A, its ink, or bit 7 set to take each cell's from `ink_row`.
 screen_show_inks:
-    inc PORT
+    SHOW_IO
     tay
     lda row_lo,x
     sta .fill+1
@@ -70,7 +70,7 @@ screen_show_inks:
     sta $ffff,y
     dey
     bpl .fill
-    dec PORT
+    HIDE_IO
     rts
 .mixed:
     ldy #COLUMNS-1
@@ -80,7 +80,7 @@ screen_show_inks:
     sta $ffff,y
     dey
     bpl .copy
-    dec PORT
+    HIDE_IO
     rts
     @assert inks + INK_BYTES <= $d000 || inks >= $e000
 
