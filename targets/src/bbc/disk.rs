@@ -169,7 +169,7 @@ fn fill(
     let on_track = latest - latest % TRACK_SECTORS;
     let latest = if on_track >= first + DIRECTORY_SECTORS { on_track } else { latest };
     let directory = saves::directory(&job.analysis.header, latest.saturating_sub(first));
-    let start = (first + directory.end()).next_multiple_of(TRACK_SECTORS).min(latest);
+    let start = (first + directory.after_slots()).next_multiple_of(TRACK_SECTORS).min(latest);
     saves::add_file(side, directory, start.saturating_sub(first))?;
     side.add(FILES[2], [0; 2], &data)?;
     let parts = [

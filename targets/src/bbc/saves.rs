@@ -112,7 +112,7 @@ fn write(image: &[u8], file: &File, story: &Story) -> Result<Vec<u8>, Error> {
     if SaveFile::of(side).is_none() {
         let free = side.sectors() - side.first_free()?;
         let directory = directory(story.header(), free);
-        add_file(side, directory, directory.end())?;
+        add_file(side, directory, directory.after_slots())?;
     }
     if let Some((mut saves, start)) = SaveFile::of(side) {
         slots::add(&mut saves, file, None)?;

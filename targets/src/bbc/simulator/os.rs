@@ -23,7 +23,7 @@ const INTERRUPT_CYCLES: u64 = 900;
 const CALL_CYCLES: u64 = 110;
 
 const MASTER_DRIVE: Timing =
-    Timing { call: 4_000, step: 12_000, settle: 60_000, spin_up: 0, idle: 4_000_000 };
+    Timing { call: 4_000, step: 12_000, settle: 60_000, spin_up: 2_200_000, idle: 3_900_000 };
 const MODEL_B_DRIVE: Timing =
     Timing { call: 4_000, step: 48_000, settle: 40_000, spin_up: 0, idle: 4_000_000 };
 
@@ -73,6 +73,10 @@ impl Bbc {
                 return Ok(());
             }
             _ if self.cpu.memory.is_shadow_in() => return Err("shadow RAM is switched in".into()),
+            OSWORD if a == 0x7F && self.lacks_disk(u16::from_le_bytes([x, y])) => {
+                self.cpu.memory.clock += CALL_CYCLES;
+                return Ok(());
+            }
             OSWRCH => self.write_character(a)?,
             OSBYTE => self.byte_call(a, x)?,
             OSWORD => self.word_call(a, u16::from_le_bytes([x, y]).into())?,
@@ -84,6 +88,11 @@ impl Bbc {
         crate::parts::mos6502::cpu::return_with(&mut self.cpu, a);
         self.cpu.registers.status = flags;
         Ok(())
+    }
+
+    /// Every DFS waits for a disk for as long as it takes.
+    fn lacks_disk(&self, block: u16) -> bool {
+        self.drives[usize::from(self.cpu.memory.peek(block) & 1)].disk.is_none()
     }
 
     fn byte_call(&mut self, call: u8, x: u8) -> Result<(), String> {

@@ -51,7 +51,14 @@ function reach(address) {
 }
 
 function matrixKeys(key) {
-  const named = { "\b": BBC.DELETE, "←": BBC.LEFT, "→": BBC.RIGHT, "↑": BBC.UP, "\x1b": BBC.ESCAPE, "①": BBC.F1 };
+  const named = {
+    "\b": BBC.DELETE,
+    "←": BBC.LEFT,
+    "→": BBC.RIGHT,
+    "↑": BBC.UP,
+    "\x1b": BBC.ESCAPE,
+    "①": BBC.F1,
+  };
   if (key in named) return [named[key]];
   const keys = stringToBBCKeys(key.toUpperCase());
   return key === key.toLowerCase() ? [...new Set(keys)] : [BBC.SHIFT, ...keys];

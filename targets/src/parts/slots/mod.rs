@@ -84,7 +84,7 @@ impl Directory {
     }
 
     /// The sector after the last slot.
-    pub fn end(&self) -> usize {
+    pub fn after_slots(&self) -> usize {
         self.sectors(self.slots.into()).start
     }
 
