@@ -28,6 +28,11 @@ pub trait Computer: Simulator {
     /// Those of the drive or recorder that saves go to.
     fn write_faults(&mut self) -> &mut WriteFaults;
 
+    /// Whether its firmware waits at an empty drive until a disk is put in, with no error.
+    fn waits_for_a_disk(&self) -> bool {
+        false
+    }
+
     /// Lets time pass without a key.
     fn wait(&mut self, cycles: u64) -> Result<(), Fault> {
         let end = self.cycles() + cycles;

@@ -43,6 +43,7 @@ pub const MACHINES: &[&Machine] = &[
     &cpc::MACHINE,
     &msx::MACHINE,
     &apple2::MACHINE,
+    &bbc::MACHINE,
     // The first machine that has an extension owns it, so a new one goes last.
 ];
 

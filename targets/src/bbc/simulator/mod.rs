@@ -156,6 +156,10 @@ impl Computer for Bbc {
         Ok(())
     }
 
+    fn waits_for_a_disk(&self) -> bool {
+        true
+    }
+
     fn write_faults(&mut self) -> &mut WriteFaults {
         &mut self.drives[0].faults
     }
