@@ -22,10 +22,12 @@ mod release;
 mod request;
 pub mod saves;
 
+pub mod apple2;
 pub mod atari;
 pub mod bbc;
 pub mod c64;
 pub mod cpc;
+pub mod msx;
 pub mod spectrum;
 
 pub use computer::{Computer, WriteFaults};
@@ -39,6 +41,9 @@ pub const MACHINES: &[&Machine] = &[
     &atari::MACHINE,
     &spectrum::MACHINE,
     &cpc::MACHINE,
+    &msx::MACHINE,
+    &apple2::MACHINE,
+    &bbc::MACHINE,
     // The first machine that has an extension owns it, so a new one goes last.
 ];
 

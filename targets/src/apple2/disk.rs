@@ -57,8 +57,11 @@ fn pack_for(job: &Job, display: Display) -> Result<Packed, Error> {
     };
 
     let places = layer::auxiliary_pages(display).count() * PAGE;
+    let parts = [("story pages and pictures", held.len())];
     let mut report = Report {
-        usage: vec![Usage::new("auxiliary RAM", "bytes", places, [("stored pages", held.len())])],
+        usage: Vec::from_iter(
+            (!held.is_empty()).then(|| Usage::new("auxiliary RAM", "bytes", places, parts)),
+        ),
         start: format!("For a IIe with 128 KB. {start}"),
         notes: disks.last().map(|(_, _, saves)| saves.room_note()).into_iter().collect(),
     };
@@ -77,7 +80,7 @@ fn screen_note(display: Display) -> Option<&'static str> {
     match display {
         Display::Text => None,
         Display::Wide => Some(
-            "The text is drawn in 40 columns, since 80 cannot be read in colour. \
+            "The text is drawn in 40 columns, since 80 are hard to read in colour. \
              --media dsk-mono has 80.",
         ),
         Display::Narrow => Some("The text is drawn in 80 columns, which need a monochrome screen."),

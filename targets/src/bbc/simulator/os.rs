@@ -23,7 +23,7 @@ const INTERRUPT_CYCLES: u64 = 900;
 const CALL_CYCLES: u64 = 110;
 
 const MASTER_DRIVE: Timing =
-    Timing { call: 4_000, step: 12_000, settle: 60_000, spin_up: 0, idle: 4_000_000 };
+    Timing { call: 4_000, step: 12_000, settle: 60_000, spin_up: 2_200_000, idle: 3_900_000 };
 const MODEL_B_DRIVE: Timing =
     Timing { call: 4_000, step: 48_000, settle: 40_000, spin_up: 0, idle: 4_000_000 };
 
@@ -73,6 +73,10 @@ impl Bbc {
                 return Ok(());
             }
             _ if self.cpu.memory.is_shadow_in() => return Err("shadow RAM is switched in".into()),
+            OSWORD if a == 0x7F && self.lacks_disk(u16::from_le_bytes([x, y])) => {
+                self.cpu.memory.clock += CALL_CYCLES;
+                return Ok(());
+            }
             OSWRCH => self.write_character(a)?,
             OSBYTE => self.byte_call(a, x)?,
             OSWORD => self.word_call(a, u16::from_le_bytes([x, y]).into())?,
@@ -86,6 +90,11 @@ impl Bbc {
         Ok(())
     }
 
+    /// Every DFS waits for a disk for as long as it takes.
+    fn lacks_disk(&self, block: u16) -> bool {
+        self.drives[usize::from(self.cpu.memory.peek(block) & 1)].disk.is_none()
+    }
+
     fn byte_call(&mut self, call: u8, x: u8) -> Result<(), String> {
         let registers = &mut self.cpu.registers;
         (registers.index_x, registers.index_y) = (!x, !x);
@@ -93,9 +102,9 @@ impl Bbc {
             (0, 1) => registers.index_x = self.cpu.memory.setup.system,
             (14, FRAME_EVENT) => self.os.has_event = true,
             (128, 0xFF) => registers.index_x = self.os.key.is_some().into(),
-            (145, 0) => {
+            (129, 0) => {
                 registers.status.set(Status::PS_CARRY, self.os.key.is_none());
-                registers.index_y = self.os.key.take().unwrap_or(0xFF);
+                registers.index_x = self.os.key.take().unwrap_or(0xFF);
             }
             // Settings, which only the emulator's tests can check.
             (4 | 16 | 114 | 118 | 119 | 200 | 202 | 225..=229, _) => (),
