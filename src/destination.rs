@@ -58,7 +58,7 @@ pub fn ensure_version(output: &Path, story: &[u8]) -> Result<(), Failure> {
 }
 
 impl Destination {
-    /// Without a target, a medium or an extension that only one machine has names that machine.
+    /// Without a target, a medium or an extension names the first machine that has it.
     pub fn choose(
         target: Option<&str>,
         media: Option<&str>,
@@ -115,13 +115,11 @@ impl Destination {
         let owner_names = || owners().map(|machine| machine.name).collect::<Vec<_>>().join(" or ");
         let usage = |message: String| Err(Failure::Usage(message));
         let named = media.unwrap_or(&extension);
-        let machine = match (target, owners().count()) {
-            (Some(name), _) => arcc_targets::machine(name),
-            (None, 2..) => {
-                return usage(format!("say whose {named} it is, with --target {}", owner_names()));
-            }
-            (None, _) => owners().next().copied(),
-        };
+        // Two machines had this one from the start, in two formats.
+        if target.is_none() && named.eq_ignore_ascii_case("tap") {
+            return usage(format!("say whose {named} it is, with --target {}", owner_names()));
+        }
+        let machine = target.map_or_else(|| owners().next().copied(), arcc_targets::machine);
         if let Some(machine) = machine {
             let medium = medium_of(machine)?;
             let of_story = is_of_story(&extension) || BLORB_EXTENSIONS.contains(&&extension[..]);
