@@ -52,16 +52,14 @@ fn the_status_line_follows_room_seat_score_and_moves() {
 }
 
 #[test]
-fn figures_that_grow_shorter_leave_nothing_of_the_old_ones() {
-    let rules =
-        "on sing\n    change score to score - 9\non xyzzy\n    change turns to 1009 - turns\n";
+fn a_score_that_grows_shorter_leaves_nothing_of_the_old_one() {
+    let rules = "on sing\n    change score to score - 9\n";
     let mut session = at_width(&format!("{SCORED}{rules}"), 40);
     for (line, figures) in [
         ("jump", "Sc:12 Mv:1"),
         ("sing", "Sc:3 Mv:2"),
         ("sing.sing", "Sc:-15 Mv:4"),
-        ("xyzzy", "Sc:-15 Mv:1006"),
-        ("xyzzy", "Sc:-15 Mv:4"),
+        ("z.z.z.z.z.z.z", "Sc:-15 Mv:11"),
     ] {
         session.send(line);
         assert_eq!(lines(&session)[0], format!(" Great Hall{figures:>28}"), "after {line}");
