@@ -130,7 +130,7 @@ fn a_limited_font_is_what_check_unicode_reports() {
     let each = |code| format!("check_unicode {code} -> sp; print_num sp; print_unicode {code}");
     let story = story(5, &["$41", "$e9", "$3b1"].map(each).join("; "));
     for (unicode, expected) in [(None, "3A3é1α"), (Some(['é'].into()), "3A1é0?")] {
-        let replies = arcc_zmachine::play(&story, Options { unicode, ..strict() }, &[]);
+        let replies = arcc_zmachine::play(&story, Options { unicode, ..crate::strict() }, [""; 0]);
         assert_eq!(replies.unwrap(), [expected]);
     }
 }
