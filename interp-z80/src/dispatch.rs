@@ -10,7 +10,7 @@ use arcc_zmachine::opcode::{Kind, Op, Opcode};
 const EXTENDED: u8 = 0xbe;
 
 /// The table's two pages, and then the stubs. `has_pictures` says whether `draw_image` exists.
-pub(crate) fn sources(analysis: &Analysis, has_pictures: bool) -> [Source; 2] {
+pub(crate) fn sources(analysis: &Analysis, has_pictures: bool, has_native: bool) -> [Source; 2] {
     let version = analysis.header.version;
     let in_story: BTreeSet<u8> =
         analysis.instructions().map(|found| analysis.story[found.address as usize]).collect();
@@ -24,6 +24,7 @@ pub(crate) fn sources(analysis: &Analysis, has_pictures: bool) -> [Source; 2] {
                 let _ = writeln!(stubs, "opcode_{byte}:\n call form_{form}\n jp {handler}\n");
                 format!("opcode_{byte}")
             }
+            None if byte == 0 && has_native => "op_native".into(),
             None => "op_illegal".into(),
         });
     }

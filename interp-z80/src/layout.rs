@@ -4,18 +4,21 @@ use std::ops::Range;
 
 use arcc_assembler::{Symbols, symbols};
 
+use crate::stash::Stash;
 use crate::{FitError, Machine, PAGE};
 
 pub const STACK_PAGES: usize = 6;
-pub(crate) const MOST_FRAMES: usize = 64;
-/// The stash of a machine without banks.
-pub(crate) const MOST_FLAT_STASH: usize = 128;
-const MOST_UNDO_LEVELS: usize = 8;
+/// The largest cache in front of banks, and in front of a medium.
+const MOST_FRAMES: usize = 64;
+const MOST_FRAMES_UNBANKED: usize = 96;
 /// The smallest cache, and the smallest where memory allows a choice.
 const LEAST_FRAMES: usize = 8;
 const USUAL_FRAMES: usize = 12;
+/// The frames to keep clear of a bank's window.
+const LOW_FRAMES: usize = 24;
 /// Less of `main` than any real interpreter and its stack take.
 const DRAFT_PAGES: usize = 0x18;
+const LARGEST_MEASURED: usize = 0xf0;
 const LARGEST_STORY_PAGES: usize = 2048;
 /// With more, their directory could push the stack into a bank's window.
 const MOST_PICTURES: usize = 600;
@@ -23,13 +26,12 @@ const MOST_PICTURES: usize = 600;
 /// What a game asks of the memory, in pages.
 pub(crate) struct Needs<'a> {
     pub machine: &'a Machine,
-    pub dynamic_pages: usize,
+    pub stash: Stash,
     /// Up to the end of the last property table.
     pub object_pages: usize,
     pub story_pages: usize,
     /// All of the volume that is needed in play.
     pub game_pages: usize,
-    pub has_undo: bool,
     pub force_paging: bool,
 }
 
@@ -43,19 +45,21 @@ impl Needs<'_> {
         if self.machine.sector_pages.is_none() && self.game_pages > LARGEST_STORY_PAGES {
             check_memory(self.game_pages, self.machine.bank_pages + in_a_row)?;
         }
-        check_resident(self.object_pages, in_a_row)
+        if self.object_pages > LARGEST_MEASURED { self.check_bound() } else { Ok(()) }
     }
 
-    pub fn state_pages(&self) -> usize {
-        STACK_PAGES + self.dynamic_pages
+    /// Refuses a game that would not fit beside the smallest interpreter.
+    pub fn check_bound(&self) -> Result<(), FitError> {
+        check_resident(self.object_pages, self.machine.main.len() / PAGE - DRAFT_PAGES)
     }
 
-    /// The stash, given `room`: a copy of the state for each level of undo, and one to fall back on
-    /// when a restore fails. Where there is room for only one copy, it serves both.
-    fn stash_pages(&self, room: usize) -> usize {
-        let state = self.state_pages();
-        let most = if self.has_undo { MOST_UNDO_LEVELS + 1 } else { 1 };
-        state * (room.min(u8::MAX.into()) / state).clamp(1, most)
+    pub fn most_frames(&self) -> usize {
+        match (self.machine.bank_pages, self.machine.sector_pages) {
+            (0, None) => 0,
+            _ if self.force_paging => LEAST_FRAMES,
+            (0, Some(_)) => MOST_FRAMES_UNBANKED,
+            _ => MOST_FRAMES,
+        }
     }
 }
 
@@ -66,6 +70,8 @@ pub struct Code {
     pub main: Range<usize>,
     /// The end of the interpreter in `main`, with any variables there.
     pub top: usize,
+    /// The whole sectors of code at the very end of `main`, in pages.
+    pub top_pages: usize,
 }
 
 /// Where everything lies. Sizes are in pages.
@@ -80,7 +86,7 @@ pub struct Layout {
     /// stash, or on a machine without banks at `stored_frames`.
     pub stored_pages: usize,
     pub stored_frames: Vec<u8>,
-    /// The copies of the state that undo and restore keep.
+    /// What undo and restore have to themselves.
     pub stash_pages: usize,
     /// The high bytes of the cache's frames.
     pub frames: Vec<u8>,
@@ -89,19 +95,20 @@ pub struct Layout {
     /// All of the memory that the machine offers.
     pub total_pages: usize,
     stash_frames: Vec<u8>,
-    state_pages: usize,
+    stash: Stash,
 }
 
 impl Layout {
     /// Plausible values, for measuring the code.
-    pub(crate) fn draft(machine: &Machine) -> Self {
-        let start = machine.main.start;
+    pub(crate) fn draft(needs: &Needs) -> Self {
+        let start = needs.machine.main.start;
         Self {
             code: Code { main: start..start + PAGE, ..Code::default() },
-            story_page: start / PAGE + DRAFT_PAGES,
+            // A story that cannot fit is still measured, so that its refusal can say by how much.
+            story_page: (start / PAGE + DRAFT_PAGES).min(0xff - needs.object_pages),
             resident_pages: 2,
             stash_pages: 1,
-            state_pages: 1,
+            stash: needs.stash,
             ..Self::default()
         }
     }
@@ -111,9 +118,9 @@ impl Layout {
         let in_side = code.side.end.saturating_sub(side.start).div_ceil(PAGE);
         let mut layout = Self {
             story_page: code.top.div_ceil(PAGE) + STACK_PAGES,
-            interpreter_pages: in_side + (code.top - main.start).div_ceil(PAGE),
+            interpreter_pages: in_side + (code.top - main.start).div_ceil(PAGE) + code.top_pages,
             total_pages: (main.len() + side.len()) / PAGE + bank_pages,
-            state_pages: needs.state_pages(),
+            stash: needs.stash,
             code,
             ..Self::default()
         };
@@ -125,16 +132,22 @@ impl Layout {
         Ok(layout)
     }
 
-    /// The pages after the stack.
-    fn in_a_row(&self, machine: &Machine) -> usize {
-        (machine.main.end / PAGE).saturating_sub(self.story_page)
+    /// The first page of the code at the top, or else the one after `main`.
+    pub(crate) fn end_page(&self, machine: &Machine) -> usize {
+        machine.main.end / PAGE - self.code.top_pages
     }
 
-    /// The pages above the slow code and above the resident ones.
+    /// The pages after the stack.
+    fn in_a_row(&self, machine: &Machine) -> usize {
+        self.end_page(machine).saturating_sub(self.story_page)
+    }
+
+    /// The pages above the slow code, below the stack and above the resident ones.
     fn spare_pages(&self, machine: &Machine) -> Vec<u8> {
         let low = self.code.side.end.div_ceil(PAGE)..machine.side.end / PAGE;
-        let high = self.story_page + self.resident_pages..machine.main.end / PAGE;
-        low.chain(high).map(|page| page as u8).collect()
+        let middle = self.code.top.div_ceil(PAGE)..self.story_page - STACK_PAGES;
+        let high = self.story_page + self.resident_pages..self.end_page(machine);
+        low.chain(middle).chain(high).map(|page| page as u8).collect()
     }
 
     /// Everything lies in the address space.
@@ -143,7 +156,8 @@ impl Layout {
         let available = self.spare_pages(needs.machine).len();
         check_resident(needs.object_pages, in_a_row)?;
         let room = available.saturating_sub(needs.game_pages);
-        self.stash_pages = needs.stash_pages(room.min(MOST_FLAT_STASH));
+        self.stash.is_short = !self.stash.has_undo && room < self.stash.state;
+        self.stash_pages = self.stash.pages(room, 0);
         check_memory(needs.game_pages + self.stash_pages, available)?;
         self.resident_pages = needs.game_pages.min(in_a_row);
         self.stored_pages = needs.game_pages - self.resident_pages;
@@ -157,18 +171,31 @@ impl Layout {
     fn share_paged(&mut self, needs: &Needs, unit: usize) -> Result<(), FitError> {
         let in_a_row = self.in_a_row(needs.machine);
         let available = self.spare_pages(needs.machine).len();
-        let least = needs.state_pages() + LEAST_FRAMES;
-        check_resident(needs.object_pages, in_a_row.min(available.saturating_sub(least)))?;
-        // Each page of stash is one less in the cache, so more undo gets only what the game leaves.
-        let room = available.saturating_sub(needs.game_pages + LEAST_FRAMES);
-        self.stash_pages = needs.stash_pages(room.min(MOST_FLAT_STASH));
-        let frames = if needs.force_paging { LEAST_FRAMES } else { MOST_FRAMES };
-        let beside_frames = (available - self.stash_pages).saturating_sub(frames);
-        let wanted = if needs.force_paging { 0 } else { beside_frames.min(needs.story_pages) };
-        self.resident_pages = (wanted.min(in_a_row) / unit * unit).max(needs.object_pages);
+        let beside = |frames| frames + self.stash.least(frames);
+        check_resident(
+            needs.object_pages,
+            in_a_row.min(available.saturating_sub(beside(LEAST_FRAMES))),
+        )?;
+        // A story that fits is resident, with frames for what follows it. Any other gets all the
+        // frames that there can be.
+        let free = available - needs.object_pages;
+        let mut frames =
+            (LEAST_FRAMES..=needs.most_frames()).filter(|&count| beside(count) <= free);
+        let after_story = needs.game_pages - needs.story_pages.min(in_a_row);
+        let holds_story = |&count: &usize| {
+            count >= after_story.min(MOST_FRAMES) && needs.story_pages + beside(count) <= available
+        };
+        let frames = (frames.clone().find(holds_story)).or(frames.next_back());
+        let frames = frames.unwrap_or(LEAST_FRAMES);
+        // Each page of stash is one less for the game, so more undo gets only what that leaves.
+        let room = available.saturating_sub(needs.story_pages.max(needs.object_pages) + frames);
+        self.stash_pages = self.stash.pages(room, frames);
+        let wanted = (available - self.stash_pages - frames).min(needs.story_pages).min(in_a_row);
+        let wanted = if needs.force_paging { 0 } else { wanted / unit * unit };
+        self.resident_pages = wanted.max(needs.object_pages);
         let mut spare = self.spare_pages(needs.machine).into_iter();
         self.stash_frames = spare.by_ref().take(self.stash_pages).collect();
-        self.frames = spare.take(frames).collect();
+        self.frames = spare.take(needs.most_frames()).collect();
         Ok(())
     }
 
@@ -176,49 +203,86 @@ impl Layout {
     fn share_banked(&mut self, needs: &Needs) -> Result<(), FitError> {
         let &Machine { bank_pages, sector_pages, .. } = needs.machine;
         let unit = sector_pages.unwrap_or(1);
+        let dynamic_pages = self.stash.state - STACK_PAGES;
+        // A page that a bank hides is copied twice, so frames take what room there is below.
+        if let Some(window) = needs.machine.window.filter(|_| self.code.top_pages > 0) {
+            let in_side = (needs.machine.side.end - self.code.side.end) / PAGE;
+            let room = (window / PAGE).saturating_sub(self.story_page + dynamic_pages);
+            self.story_page += room.min(LOW_FRAMES.saturating_sub(in_side));
+        }
         let (in_a_row, spare) =
             (self.in_a_row(needs.machine), self.spare_pages(needs.machine).len());
         let resident_beside = |frames| in_a_row.min(spare.saturating_sub(frames)) / unit * unit;
         let most = resident_beside(LEAST_FRAMES);
         check_resident(needs.object_pages, most)?;
-        check_resident(needs.dynamic_pages, bank_pages.saturating_sub(STACK_PAGES + unit))?;
+        check_resident(dynamic_pages, bank_pages.saturating_sub(STACK_PAGES + unit))?;
         let most = most.min(needs.story_pages);
-
-        let room = (bank_pages + most).saturating_sub(needs.game_pages);
-        self.stash_pages = needs.stash_pages(room.min(bank_pages - unit));
-        let store = bank_pages - self.stash_pages;
-        if sector_pages.is_none() {
-            check_memory(needs.game_pages + self.stash_pages, bank_pages + most)?;
-        }
 
         // The more of the story is paged, the more a frame is worth beside a resident page. But
         // best of all is never to wait for the disk.
         let paged = needs.story_pages - most;
         let wanted = resident_beside((paged / 4).clamp(USUAL_FRAMES, MOST_FRAMES));
         let wanted = if needs.force_paging { 0 } else { wanted };
-        let to_fit = needs.game_pages.saturating_sub(store);
-        let to_fit = if to_fit <= most { to_fit } else { 0 };
-        self.resident_pages = wanted.max(to_fit).max(needs.object_pages).min(most);
-        self.stored_pages = store.min(needs.game_pages - self.resident_pages);
+        let wanted = wanted.max(needs.object_pages).min(most);
+        let frames = |resident: usize| (spare - resident).min(needs.most_frames());
+        // Whole sectors, so that none lies across two banks.
+        let least = |stash: Stash, resident| stash.least(frames(resident)).next_multiple_of(unit);
+        let in_banks =
+            |stash, resident: usize| needs.game_pages - resident + least(stash, resident);
+        let first_fit = |stash| {
+            (wanted..=most).step_by(unit).find(|&resident| in_banks(stash, resident) <= bank_pages)
+        };
+        self.stash.is_short =
+            sector_pages.is_none() && !self.stash.has_undo && first_fit(self.stash).is_none();
+        if sector_pages.is_none() {
+            check_memory(in_banks(self.stash, most) + most, bank_pages + most)?;
+        }
+        self.resident_pages = first_fit(self.stash).unwrap_or(wanted);
+        let room = (bank_pages + self.resident_pages).saturating_sub(needs.game_pages);
+        let wanted = room.min(bank_pages - unit).min(self.stash.most()) / unit * unit;
+        self.stash_pages = wanted.max(least(self.stash, self.resident_pages));
+        self.stored_pages =
+            (bank_pages - self.stash_pages).min(needs.game_pages - self.resident_pages);
         self.frames = self.spare_pages(needs.machine);
-        self.frames.truncate(if needs.force_paging { LEAST_FRAMES } else { MOST_FRAMES });
+        self.frames.truncate(needs.most_frames());
         Ok(())
     }
 
+    /// The ordinary turns that can be undone. The last one always can.
     pub fn undo_levels(&self) -> usize {
-        (self.stash_pages / self.state_pages).saturating_sub(1).max(1)
+        self.stash.levels(self.stash_pages)
+    }
+
+    /// Whether play never waits for the medium, once all has been read that can be.
+    pub fn holds(&self, story_pages: usize) -> bool {
+        self.resident_pages + self.stored_pages.max(self.frames.len()) >= story_pages
+    }
+
+    /// The pages that the game and a fair stash leave, or `None` if they leave none.
+    pub(crate) fn unused_pages(&self, needs: &Needs) -> Option<usize> {
+        let frames = needs.most_frames().min(LEAST_FRAMES);
+        let stash = if self.stash.has_undo { self.stash.fair() } else { self.stash.least(frames) };
+        let game = match needs.machine.sector_pages {
+            Some(_) => needs.story_pages,
+            None => needs.game_pages,
+        };
+        self.total_pages.checked_sub(self.interpreter_pages + STACK_PAGES + game + frames + stash)
+    }
+
+    /// The pages of the address space that hold the story, but for its objects.
+    pub(crate) fn movable_pages(&self, needs: &Needs) -> usize {
+        self.resident_pages + self.frames.len() - needs.object_pages
     }
 
     pub(crate) fn constants(&self) -> Symbols {
-        symbols([
+        let mut constants = symbols([
             ("STORY", self.story_page * PAGE),
             ("STACK_BOTTOM", (self.story_page - STACK_PAGES) * PAGE),
             ("RESIDENT_PAGES", self.resident_pages),
             ("STORED_PAGES", self.stored_pages),
-            ("STASH_PAGES", self.stash_pages),
-            ("UNDO_LEVELS", self.undo_levels()),
-            ("BACKUP_STASH", self.stash_pages - self.state_pages),
-        ])
+        ]);
+        constants.extend(self.stash.constants(self.stash_pages, self.story_page));
+        constants
     }
 
     /// The first content of the tables that describe the layout, by their labels.

@@ -12,11 +12,15 @@ macro_rules! asm {
     };
 }
 
+mod ahead;
 mod dispatch;
+mod expansions;
 mod fit;
 mod layout;
 pub mod machine;
+mod native;
 mod portable;
+mod stash;
 mod volume;
 
 use arcc_assembler::AssemblyError;

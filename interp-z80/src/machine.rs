@@ -24,6 +24,13 @@ pub struct Machine {
     pub bank_pages: usize,
     /// If the volume is read from a medium in play: the pages that one read gives.
     pub sector_pages: Option<usize>,
+    /// Whether the core reads that medium while the player thinks.
+    pub reads_ahead: bool,
+    /// The address from which a bank hides `main`, if the loader can put a segment at its very end.
+    /// Native code then lies there, and leaves the memory below to what is copied from banks.
+    pub window: Option<usize>,
+    /// Leave out native code, for which the medium has no room.
+    pub is_lean: bool,
     pub columns: u8,
     /// The text rows, below any picture band.
     pub rows: u8,

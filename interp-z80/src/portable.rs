@@ -6,11 +6,14 @@ use arcc_assembler::{Source, Symbols, symbols};
 use arcc_story_analysis::{Analysis, look_alike, save};
 use arcc_zmachine::header;
 use arcc_zmachine::machine::{extension_fields, interpreter_number};
+use arcc_zmachine::opcode::Op;
 
-use crate::{Machine, dispatch};
+use crate::native::Translation;
+use crate::{Machine, PAGE, dispatch};
 
 /// Typography that `print_unicode` shows by a look-alike, even where the story computes it.
 const TYPOGRAPHY: &str = "‘’“”–—…";
+const GLOBALS: usize = 240;
 
 pub(crate) fn macros() -> Source {
     asm!("core/macros")
@@ -18,12 +21,16 @@ pub(crate) fn macros() -> Source {
 
 /// The code that runs all the time, for the machine's fastest memory, and the tables that grow
 /// with the story. `page_table` is left empty.
-pub(crate) fn fast_sources(analysis: &Analysis, has_pictures: bool, pages: usize) -> Vec<Source> {
+pub(crate) fn fast_sources(
+    analysis: &Analysis,
+    has_pictures: bool,
+    pages: usize,
+    native: Option<&Translation>,
+) -> Vec<Source> {
     let keys = &analysis.wording().keys;
-    let [table, stubs] = dispatch::sources(analysis, has_pictures);
-    vec![
-        alphabets(analysis),
-        table,
+    let [table, stubs] = dispatch::sources(analysis, has_pictures, native.is_some());
+    let aligned = [table].into_iter().chain(native.map(|native| native.index.clone()));
+    let rest = [
         // One more entry for a fetch that ends on the last byte, and one that no page owns.
         Source::bytes("page_table", &vec![0; pages + 2]),
         stubs,
@@ -41,7 +48,8 @@ pub(crate) fn fast_sources(analysis: &Analysis, has_pictures: bool, pages: usize
         unicode_table(analysis),
         Source::bytes("key_rules", keys.rule_table().as_flattened()),
         Source::bytes("respellings", &keys.respelling_table()),
-    ]
+    ];
+    [alphabets(analysis)].into_iter().chain(aligned).chain(rest).collect()
 }
 
 /// The code that runs a few times in a turn, or less.
@@ -60,12 +68,20 @@ pub(crate) fn slow_sources(analysis: &Analysis, machine: &Machine) -> Vec<Source
         asm!("core/respell"),
         asm!("core/dictionary"),
         asm!("core/state"),
+        asm!("core/stash"),
+        asm!("core/undo"),
+        asm!("core/unpack"),
+    ]
+}
+
+/// The code that no ordinary turn runs.
+pub(crate) fn cold_sources(analysis: &Analysis) -> Vec<Source> {
+    vec![
         asm!("core/changes"),
         asm!("core/save_bytes"),
         asm!("core/save"),
         asm!("core/restore"),
         Source::bytes("save_identity", &save::identity(analysis.story)),
-        asm!("core/unpack"),
     ]
 }
 
@@ -92,7 +108,14 @@ pub(crate) fn header_constants(analysis: &Analysis, machine: &Machine) -> Symbol
 pub(crate) fn story_constants(analysis: &Analysis) -> Symbols {
     let header = &analysis.header;
     let dynamic = &analysis.story[..header.static_base.into()];
+    let globals = usize::from(header.globals).min(dynamic.len());
+    // Our compiler ends the globals with those that it never writes.
+    let constant = analysis.info.and_then(|info| info.constants.keys().next());
+    let written = constant.map_or(GLOBALS, |&first| usize::from(first).saturating_sub(16));
     symbols([
+        ("FIRST_GLOBALS_PAGE", globals / PAGE),
+        ("GLOBALS_LIMIT", (globals + 2 * written).min(dynamic.len()).div_ceil(PAGE)),
+        ("UNDO", analysis.may_use(Op::SaveUndo).into()),
         ("SINCE_V2", (header.version >= 2).into()),
         ("SINCE_V3", (header.version >= 3).into()),
         ("SINCE_V4", (header.version >= 4).into()),

@@ -7,12 +7,16 @@ use arcc_zmachine::fault::FaultKind;
 use arcc_zmachine::header::{Header, HeaderError};
 use arcc_zmachine::info::StoryInfo;
 use arcc_zmachine::instruction::Instruction;
+use arcc_zmachine::memory::Memory;
 use arcc_zmachine::objects::Objects;
 use arcc_zmachine::opcode::Op;
 use arcc_zmachine::text::Codec;
 
 use crate::Wording;
 use crate::routines::{self, Routine};
+
+/// How many a story has, from version 3.
+pub const ABBREVIATIONS: u32 = 96;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum StoryError {
@@ -78,6 +82,16 @@ impl<'a> Analysis<'a> {
 
     pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
         self.routines.values().flat_map(|routine| &routine.instructions)
+    }
+
+    /// The ZSCII of an abbreviation that no story can change, and that has only codes of a byte.
+    pub fn fixed_abbreviation(&self, index: u32) -> Option<Vec<u8>> {
+        let entry = u32::from(self.header.abbreviations) + 2 * index;
+        let address = 2 * u32::from(self.story.word(entry).ok()?);
+        let mut codes = Vec::new();
+        self.codec.decode(self.story, address, &mut codes).ok()?;
+        let is_fixed = entry.min(address) >= self.header.static_base.into();
+        is_fixed.then(|| codes.into_iter().map(|code| code.try_into().ok()).collect())?
     }
 
     /// A number whose high byte is at least this is no object's.

@@ -4,6 +4,7 @@
 mod analysis;
 mod characters;
 mod explorer;
+pub mod flow;
 mod keys;
 mod letters;
 pub mod messages;
@@ -14,7 +15,7 @@ pub mod save;
 mod width;
 mod wording;
 
-pub use analysis::{Analysis, StoryError};
+pub use analysis::{ABBREVIATIONS, Analysis, StoryError};
 pub use keys::Keys;
 pub use letters::{is_cyrillic, look_alike, spelled_plainly};
 pub use profile::Profile;

@@ -7,12 +7,15 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::{env, fs};
 
-use arcc_simulators::{Fault, Screen, Simulator, Stop};
+use arcc_simulators::{Fault, Reply, Screen, Simulator, Stop};
+use arcc_story_analysis::{Analysis, Profile};
 use arcc_targets::{Computer, Request, Symbols};
 use arcc_test_support::{differential, examples};
 use arcc_workbench::Walk;
 
-const ROUTINES_SHOWN: usize = 60;
+const ROUTINES_SHOWN: usize = 40;
+/// How long the player looks at a prompt. A machine may read its disk meanwhile.
+const THINKING_SECONDS: u64 = 3;
 
 /// Counts the cycles at each address from each Enter to the next prompt.
 struct Profiler {
@@ -42,6 +45,18 @@ impl Simulator for Profiler {
         self.computer.press(key)
     }
 
+    fn type_line(&mut self, line: &str) -> Result<Reply, Fault> {
+        self.computer.wait(THINKING_SECONDS * self.cycles_per_second())?;
+        self.computer.run()?;
+        for key in line.chars() {
+            self.press(key)?;
+            self.run()?;
+        }
+        let mut reply = self.type_key('\n')?;
+        reply.text = reply.text.strip_prefix('\n').unwrap_or(&reply.text).into();
+        Ok(reply)
+    }
+
     fn screen(&self) -> Screen {
         self.computer.screen()
     }
@@ -62,7 +77,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let (story, info) = examples::load(story.as_ref())?;
     let walk = Walk::read(&walk.first().map(fs::read).transpose()?.unwrap_or_default())?;
+    // `arcc build` has the walks of a source, and none for a finished story.
+    let analysis = Analysis::new(&story, info.as_ref())?;
+    let profile = info.as_ref().map(|_| Profile::record(&analysis, &[walk.commands()]));
     let request = Request {
+        profile: profile.as_ref(),
         seed: Some(differential::SEED),
         info: info.as_ref(),
         ..Request::new(&story, "Benchmark")

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use arcc_assembler::Source;
 use arcc_interp_z80::{Interpreter, Machine, Options, PAGE, fit};
 use arcc_simulators::{Fault, Screen, Simulator, Stop};
-use arcc_story_analysis::Analysis;
+use arcc_story_analysis::{Analysis, Profile};
 use arcc_test_support::differential::SEED;
 use rustzx_z80::{Z80, Z80Bus};
 
@@ -62,12 +62,35 @@ pub struct Board {
     cells: Vec<u8>,
     cursor: usize,
     key: Option<u8>,
-    save: Vec<u8>,
+    pub save: Vec<u8>,
     read_from: usize,
+    /// The calls of `story_read` and `stash_write`.
+    pub reads: usize,
+    pub stash_writes: usize,
 }
 
 impl Board {
-    pub fn new(story: &[u8], Shape { has_banks, has_medium }: Shape) -> Self {
+    /// With the smallest cache, and no native code.
+    pub fn new(story: &[u8], shape: Shape) -> Self {
+        Self::fitted(story, shape, Options { force_paging: true, ..Options::default() })
+    }
+
+    /// With the cache that the fitter would choose.
+    pub fn roomy(story: &[u8], shape: Shape) -> Self {
+        Self::fitted(story, shape, Options::default())
+    }
+
+    /// With all that `lines` run translated.
+    pub fn translated(story: &[u8], shape: Shape, lines: &[&str]) -> Self {
+        let profile = Profile::record(&Analysis::new(story, None).unwrap(), &[lines]);
+        let options =
+            Options { force_paging: true, force_native: true, profile: Some(&profile), seed: None };
+        let board = Self::fitted(story, shape, options);
+        assert_eq!(board.interpreter.symbol("NATIVE"), 1);
+        board
+    }
+
+    fn fitted(story: &[u8], Shape { has_banks, has_medium }: Shape, options: Options) -> Self {
         let banked = BANK_ROUTINES.split_whitespace().filter(|_| has_banks);
         let routines: Vec<_> = ROUTINES.split_whitespace().chain(banked).collect();
         let stubs: String = routines.iter().map(|name| format!("{name}:\n    ret\n\n")).collect();
@@ -78,6 +101,7 @@ impl Board {
             main: 0x4000..0xf000,
             bank_pages: if has_banks { 256 } else { 0 },
             sector_pages: has_medium.then_some(2),
+            is_lean: !options.force_native,
             columns: COLUMNS as u8,
             rows: ROWS as u8,
             ink: 9,
@@ -85,7 +109,7 @@ impl Board {
             interpreter_number: 6,
             ..Machine::default()
         };
-        let options = Options { seed: Some(SEED), force_paging: has_banks || has_medium };
+        let options = Options { seed: Some(SEED), ..options };
         let interpreter = fit(&Analysis::new(story, None).unwrap(), &machine, options).unwrap();
         let address = |name| Some((*interpreter.symbols.get(name)? as u16, name));
         let mut board = Self {
@@ -100,6 +124,8 @@ impl Board {
             key: None,
             save: Vec::new(),
             read_from: 0,
+            reads: 0,
+            stash_writes: 0,
         };
         board.cpu.regs.set_pc(board.interpreter.symbol("machine_start") as u16);
         board
@@ -112,6 +138,8 @@ impl Board {
         let ([d, e], c) =
             (registers.get_de().to_be_bytes().map(usize::from), registers.get_bc() as u8);
         let (memory, rows) = (&mut self.memory.bytes, usize::from(a) * COLUMNS);
+        self.reads += usize::from(routine == "story_read");
+        self.stash_writes += usize::from(routine == "stash_write");
         match routine {
             "key_poll" => return Some(self.key.take().unwrap_or(0)),
             "key_fresh" => self.key = None,

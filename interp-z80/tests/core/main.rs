@@ -1,6 +1,8 @@
 //! The Z80 core, run on a CPU and compared with the reference interpreter.
 
 mod board;
+mod memory;
+mod native;
 mod operations;
 
 use arcc_simulators::Simulator;

@@ -3,7 +3,7 @@
 
 use arcc_assembler::{Source, symbols};
 use arcc_disk_images::cpm::{Disk, Format, SECTOR_SIZE, TRACK_SECTORS};
-use arcc_interp_z80::{Interpreter, PAGE};
+use arcc_interp_z80::{Interpreter, Machine, PAGE};
 use arcc_story_analysis::save;
 
 use super::{art, layer};
@@ -15,13 +15,17 @@ use crate::{Error, Image, Report, Usage};
 const BOOT_CODE: u16 = 0xfe10;
 
 pub(super) fn pack(job: &Job) -> Result<Packed, Error> {
-    match pack_as(job, Format::SingleSided) {
-        Err(Error::TooLarge { .. }) => pack_as(job, Format::DoubleSided),
-        packed => packed,
-    }
+    z80::pack_fully(|is_lean| pack_as(job, Format::SingleSided, is_lean)).or_else(|error| {
+        match error {
+            Error::TooLarge { .. } => {
+                z80::pack_fully(|is_lean| pack_as(job, Format::DoubleSided, is_lean))
+            }
+            error => Err(error),
+        }
+    })
 }
 
-fn pack_as(job: &Job, format: Format) -> Result<Packed, Error> {
+fn pack_as(job: &Job, format: Format, is_lean: bool) -> Result<Packed, Error> {
     let (mut disk, block) = (Disk::new(format), format.block_size());
     let capacity = disk.free_blocks().len() * block;
     let too_large = |needed| Error::TooLarge {
@@ -31,7 +35,7 @@ fn pack_as(job: &Job, format: Format) -> Result<Packed, Error> {
         available: capacity,
         advice: crate::error::OTHER_MACHINE.into(),
     };
-    let mut machine = layer::machine(job);
+    let mut machine = Machine { is_lean, reads_ahead: true, ..layer::machine(job) };
     // The interpreter's tables grow with the game, so one far too large is refused first.
     let content = job.analysis.story.len() + machine.pictures.values().map(Vec::len).sum::<usize>();
     if content > capacity + usize::from(job.analysis.header.static_base) {
@@ -44,16 +48,20 @@ fn pack_as(job: &Job, format: Format) -> Result<Packed, Error> {
     machine.appendix = art::loading_screen(job, true);
     let mut interpreter = z80::fit(job, &machine, "a +3")?;
 
-    let code = &interpreter.layout.code;
+    // The boot sector loads the first part, and that loads the code at the top.
+    let code = interpreter.layout.code.clone();
     let address = code.side.start / PAGE * PAGE;
-    let mut program = vec![0; (code.main.end - address).next_multiple_of(SECTOR_SIZE)];
+    let first_part = (code.main.end - address).next_multiple_of(SECTOR_SIZE);
+    let mut program = vec![0; first_part + code.top_pages * PAGE];
+    let top_sector = first_sector(format) + first_part / SECTOR_SIZE;
+    interpreter.fill("top_sector", &(top_sector as u16).to_le_bytes());
     let skipped = upd765::first_volume_sector(job);
     let volume_sector = first_sector(format) + program.len().next_multiple_of(block) / SECTOR_SIZE;
     interpreter.fill("volume_sector", &(volume_sector.wrapping_sub(skipped) as u16).to_le_bytes());
     let stamp = z80::stamp(&interpreter);
     interpreter.fill("disk_stamp", &stamp);
     for segment in &interpreter.segments {
-        let start = usize::from(segment.address) - address;
+        let start = (usize::from(segment.address) - address).min(first_part);
         program[start..][..segment.bytes.len()].copy_from_slice(&segment.bytes);
     }
     let volume = &interpreter.volume[skipped * SECTOR_SIZE..];
@@ -62,7 +70,7 @@ fn pack_as(job: &Job, format: Format) -> Result<Packed, Error> {
     if needed > capacity {
         return Err(too_large(needed));
     }
-    disk.set_boot_sector(&boot_sector(&interpreter, format, address, program.len(), stamp)?)?;
+    disk.set_boot_sector(&boot_sector(&interpreter, format, address, first_part, stamp)?)?;
     disk.add_file("GAME.BIN", &program)?;
     disk.add_file("GAME.DAT", volume)?;
 

@@ -8,6 +8,7 @@
 //!       the stack
 //!       the story's resident pages                    $C000 up is bank 0
 //!       spare pages, as above
+//!       with banks: native code, and that for saves
 //! ```
 //!
 //! The 128K machines keep the stash and the rest of the volume in their other banks, which the
@@ -23,6 +24,7 @@ use crate::pipeline::Job;
 
 pub const COLUMNS: u8 = 42;
 pub const ROWS: u8 = 24;
+pub const BANK_WINDOW: usize = 0xc000;
 pub const BANK_PAGES: usize = 64;
 pub const STORE_BANKS: [u8; 5] = [1, 3, 4, 6, 7];
 
@@ -31,7 +33,11 @@ pub(super) fn machine(job: &Job) -> Machine {
     let charset = &job.analysis.codec.charset;
     Machine {
         first: vec![asm!("spectrum/asm/interrupt.z80")],
-        fast: vec![asm!("spectrum/asm/screen.z80")],
+        fast: vec![
+            asm!("spectrum/asm/screen.z80"),
+            asm!("spectrum/asm/glyphs.z80"),
+            asm!("spectrum/asm/rows.z80"),
+        ],
         slow: vec![
             z80::font(job, narrow::glyph),
             asm!("parts/z80/asm/extra_glyph.z80"),
@@ -47,6 +53,7 @@ pub(super) fn machine(job: &Job) -> Machine {
             ("BAND_ROWS", job.band_rows.into()),
             ("EXTRA_GLYPHS", charset.extras.len()),
             ("POUND_SIGN", charset.to_zscii('£').unwrap_or(0).into()),
+            ("DRAWS_RUNS", 1),
             ("TRANSFER_SIZE", PAGE),
         ]),
         side: 0x5b00..0x8000,
@@ -65,5 +72,6 @@ pub(super) fn machine(job: &Job) -> Machine {
 /// Makes it a 128K.
 pub(super) fn add_banks(machine: &mut Machine) {
     machine.bank_pages = STORE_BANKS.len() * BANK_PAGES;
+    machine.window = Some(BANK_WINDOW);
     machine.fast.push(asm!("spectrum/asm/banks.z80"));
 }

@@ -1,18 +1,19 @@
 //! A tape, for the smallest Spectrum that holds the game.
 
-use arcc_assembler::{Source, symbols};
+use arcc_assembler::{Segment, Source, symbols};
+use arcc_codecs::zx0;
 use arcc_disk_images::zx_basic::Loader;
 use arcc_disk_images::zx_tap::{Block, Tape, tape_name};
 use arcc_interp_z80::{Interpreter, PAGE};
 
-use super::layer::{self, BANK_PAGES, STORE_BANKS};
+use super::layer::{self, BANK_PAGES, BANK_WINDOW, STORE_BANKS};
 use super::{art, saves};
 use crate::parts::font::narrow;
 use crate::parts::z80;
 use crate::pipeline::{Job, Packed};
 use crate::{Error, Image, Report};
 
-const BANK_WINDOW: usize = 0xc000;
+const SCREEN: usize = 0x4000;
 /// Flags from $80 up get the short pilot tone of a data block.
 const FIRST_FLAG: u8 = 0x81;
 
@@ -24,6 +25,8 @@ struct Load {
     bank: u8,
     address: usize,
     bytes: Vec<u8>,
+    /// Where it is then unpacked to, if it is packed.
+    unpacked: Option<usize>,
 }
 
 pub(super) fn pack(job: &Job, encode: Encode) -> Result<Packed, Error> {
@@ -76,7 +79,8 @@ fn loader(job: &Job, interpreter: &Interpreter, loads: &[Load]) -> Result<Vec<u8
     let mut table = Vec::new();
     for (load, flag) in loads.iter().zip(FIRST_FLAG..) {
         table.extend([flag, load.bank]);
-        table.extend([load.address, load.bytes.len()].map(|n| (n as u16).to_le_bytes()).concat());
+        let words = [load.address, load.bytes.len(), load.unpacked.unwrap_or(0)];
+        table.extend(words.map(|word| (word as u16).to_le_bytes()).concat());
     }
     table.push(0);
     let sources = [
@@ -99,10 +103,20 @@ fn loader(job: &Job, interpreter: &Interpreter, loads: &[Load]) -> Result<Vec<u8
 fn loads(job: &Job, interpreter: &Interpreter) -> Vec<Load> {
     let Interpreter { layout, segments, volume, .. } = interpreter;
     let (story, dynamic) = (layout.story_page * PAGE, job.analysis.header.static_base.into());
-    let flat = |address, bytes: &[u8]| Load { bank: 0, address, bytes: bytes.to_vec() };
+    let flat =
+        |address, bytes: &[u8]| Load { bank: 0, address, bytes: bytes.to_vec(), unpacked: None };
+    let packed = |to, bytes| Load { bank: 0, address: story, bytes, unpacked: Some(to) };
     let (resident, stored) = volume.split_at(layout.resident_pages * PAGE);
-    let mut loads = vec![flat(story, &art::loading_screen(job, false))];
-    loads.extend(segments.iter().map(|segment| flat(segment.address.into(), &segment.bytes)));
+    let mut loads = vec![packed(SCREEN, art::loading_screen(job, false))];
+    // Code waits where the story will be, as far as there is room.
+    let room = layout.resident_pages * PAGE;
+    for Segment { address, bytes } in segments {
+        let stream = (bytes.len() < 2 * room).then(|| zx0::pack(bytes, zx0::SLOT_WINDOW));
+        loads.push(match stream.filter(|stream| stream.len() <= room) {
+            Some(stream) => packed(usize::from(*address), stream),
+            None => flat(usize::from(*address), bytes),
+        });
+    }
     loads.push(flat(story + dynamic, &resident[dynamic..]));
     for (index, page) in stored.chunks(PAGE).enumerate() {
         let place = layout.stash_pages + index;
@@ -111,10 +125,14 @@ fn loads(job: &Job, interpreter: &Interpreter) -> Vec<Load> {
             None => (STORE_BANKS[place / BANK_PAGES], BANK_WINDOW + place % BANK_PAGES * PAGE),
         };
         match loads.last_mut() {
-            Some(last) if last.bank == bank && last.address + last.bytes.len() == address => {
+            Some(last)
+                if last.unpacked.is_none()
+                    && last.bank == bank
+                    && last.address + last.bytes.len() == address =>
+            {
                 last.bytes.extend(page);
             }
-            _ => loads.push(Load { bank, address, bytes: page.to_vec() }),
+            _ => loads.push(Load { bank, address, bytes: page.to_vec(), unpacked: None }),
         }
     }
     loads.retain(|load| !load.bytes.is_empty());

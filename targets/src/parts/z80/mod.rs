@@ -8,12 +8,11 @@ use std::collections::BTreeMap;
 
 use arcc_assembler::{AssemblyError, Cpu, Program, Source, Symbols};
 use arcc_interp_z80::{FitError, Interpreter, Machine, Options, PAGE, STACK_PAGES};
-use arcc_story_analysis::Profile;
 use arcc_zmachine::opcode::Op;
 
 use crate::error::{OTHER_MACHINE, PAGED_MEDIUM};
 use crate::parts::font::narrow::Glyph;
-use crate::pipeline::{Core, Job};
+use crate::pipeline::{Core, Job, Packed};
 use crate::{Error, Usage};
 
 /// `memory` names the machine's in an error, as in "does not fit a 128K Spectrum".
@@ -24,7 +23,12 @@ pub fn fit(job: &Job, machine: &Machine, memory: &str) -> Result<Interpreter, Er
         let reason = "the story is damaged: its objects or globals lie outside dynamic memory";
         return Err(Error::Story(reason.into()));
     }
-    let options = Options { seed: request.seed, force_paging: request.force_paging };
+    let options = Options {
+        seed: request.seed,
+        force_paging: request.force_paging,
+        profile: request.profile,
+        force_native: false,
+    };
     arcc_interp_z80::fit(analysis, machine, options).map_err(|error| match error {
         FitError::Assembly(error) => error.into(),
         FitError::Pictures { .. } => Error::Story(error.to_string()),
@@ -40,6 +44,14 @@ pub fn fit(job: &Job, machine: &Machine, memory: &str) -> Result<Interpreter, Er
             job.too_large(&place, needed - available, PAGED_MEDIUM)
         }
     })
+}
+
+/// Packs a medium with native code, or with `is_lean` set where that is all that overfills it.
+pub fn pack_fully(pack: impl Fn(bool) -> Result<Packed, Error>) -> Result<Packed, Error> {
+    match pack(false) {
+        Err(Error::TooLarge { .. }) => pack(true),
+        packed => packed,
+    }
 }
 
 pub fn core(job: &Job, interpreter: &Interpreter, has_glyph: fn(char) -> bool) -> Core {
@@ -66,20 +78,10 @@ pub fn core(job: &Job, interpreter: &Interpreter, has_glyph: fn(char) -> bool) -
             ..Default::default()
         },
         glyphs: BTreeMap::new(),
-        reads_a_turn: reads_a_turn(job, interpreter),
+        reads_a_turn: interpreter.reads_a_turn,
         lacking: job.analysis.characters().into_iter().filter(|&c| !has_glyph(c)).collect(),
         notes: job.analysis.may_use(Op::SaveUndo).then_some(undo).into_iter().collect(),
     }
-}
-
-fn reads_a_turn(job: &Job, interpreter: &Interpreter) -> u32 {
-    let layout = &interpreter.layout;
-    let held = layout.stored_pages.max(layout.frames.len());
-    if (layout.resident_pages + held) * PAGE >= job.analysis.story.len() {
-        return 0;
-    }
-    let reads = |profile: &Profile| profile.reads_a_turn(layout.resident_pages as u16, held);
-    job.request.profile.map_or_else(|| reads(&Profile::guess(&job.analysis)), reads)
 }
 
 /// A loader: the code that `root` leads to, for the address `origin`.

@@ -82,9 +82,12 @@ fn a_disk_is_720k_only_when_180k_is_too_small() {
 }
 
 #[test]
-fn a_story_that_fits_the_banks_never_starts_the_motor_in_play() {
+fn a_story_that_fits_the_banks_is_read_while_the_player_thinks_and_never_again() {
     let mut machine = built(90, "dsk").start();
+    let at_the_prompt = machine.drive().reads;
+    machine.hold([0; 8], 50 * 20).unwrap();
     let reads = machine.drive().reads;
+    assert!(reads > 2 * at_the_prompt, "{at_the_prompt} of {reads}");
     read_passages(&mut machine, Probe::of(90), 5);
     assert_eq!(machine.drive().reads, reads);
     machine.hold([0; 8], 101).unwrap();
@@ -94,13 +97,24 @@ fn a_story_that_fits_the_banks_never_starts_the_motor_in_play() {
 #[test]
 fn paging_waits_for_the_games_own_disk() {
     let mut machine = built(150, "dsk").start();
-    machine.hold([0; 8], 101).unwrap();
+    machine.hold([0; 8], 50 * 30).unwrap();
     let game = machine.drive().disk.take();
     play(&mut machine, &[("t 590", "There is no disk in the drive. Put the game disk in")]);
     machine.drive().disk = Some(Disk::read_dsk(built(151, "dsk").image()).unwrap());
     assert_shows(&machine.type_key(' ').unwrap().text, "Put the game disk in");
     machine.drive().disk = game;
     assert_shows(&machine.type_key(' ').unwrap().text, "Passage 590.");
+}
+
+#[test]
+fn reading_ahead_stops_without_a_word_when_the_disk_is_taken_out() {
+    let mut machine = built(90, "dsk").start();
+    machine.hold([0; 8], 50).unwrap();
+    let (game, screen) = (machine.drive().disk.take(), shown(&machine));
+    machine.hold([0; 8], 50 * 20).unwrap();
+    assert_eq!(shown(&machine), screen);
+    machine.drive().disk = game;
+    read_passages(&mut machine, Probe::of(90), 1);
 }
 
 #[test]
