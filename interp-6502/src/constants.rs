@@ -158,7 +158,7 @@ fn text(plan: &Plan) -> Vec<(&'static str, u32)> {
         ("LINE_BYTES", LINE_BYTES),
         ("READING_BYTES", READING_BYTES),
         ("GLYPH_COUNT", tables::glyphs(plan).len() as u32),
-        ("UNICODE_COUNT", tables::unicode(plan).len() as u32),
+        ("UNICODE_COUNT", plan.analysis.unicode().len() as u32),
     ]
 }
 

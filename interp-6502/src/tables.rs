@@ -10,14 +10,12 @@ use arcc_zmachine::zscii::FIRST_EXTRA;
 
 use crate::plan::Plan;
 
-/// What `print_unicode` is most often asked for, beyond the story's own characters.
-const TYPOGRAPHY: &str = "‘’“”–—";
-
 pub(crate) fn all(plan: &Plan) -> Vec<Source> {
     let screen = &plan.machine.screen;
     let rows = 0..u16::from(screen.rows) + u16::from(screen.hidden_rows);
     let rows: Vec<_> = rows.map(|row| screen.address + row * u16::from(screen.columns)).collect();
-    let (code_points, codes): (Vec<_>, Vec<_>) = unicode(plan).into_iter().unzip();
+    let (code_points, codes): (Vec<_>, Vec<_>) =
+        plan.analysis.unicode().into_iter().map(|(letter, code)| (letter as u16, code)).unzip();
     let low = |words: &[u16]| words.iter().map(|word| word.to_le_bytes()[0]).collect::<Vec<_>>();
     let high = |words: &[u16]| words.iter().map(|word| word.to_le_bytes()[1]).collect::<Vec<_>>();
     let keys = &plan.analysis.wording().keys;
@@ -90,21 +88,6 @@ fn spellings(plan: &Plan) -> Vec<u8> {
     (b'a'..=b'z')
         .map(|letter| place(letter).map_or(0, |at: u8| at / 26 * 32 + at % 26 + 6))
         .collect()
-}
-
-/// Code points beyond ASCII, each with the ZSCII that prints it or its look-alike.
-pub(crate) fn unicode(plan: &Plan) -> Vec<(u16, u8)> {
-    let charset = &plan.analysis.codec.charset;
-    let known = plan.characters.iter().chain(&charset.extras).copied().chain(TYPOGRAPHY.chars());
-    let mut entries = Vec::new();
-    for character in known {
-        let code = charset.to_zscii(character).unwrap_or(look_alike(character) as u8);
-        let entry = (character as u16, code);
-        if code != b'?' && entries.len() < 255 && !entries.contains(&entry) {
-            entries.push(entry);
-        }
-    }
-    entries
 }
 
 pub(crate) fn extension(plan: &Plan) -> (u32, Vec<u8>) {

@@ -1,9 +1,7 @@
 //! The portable core, fitted to a story: its sources, tables and constants.
 
-use std::collections::BTreeMap;
-
 use arcc_assembler::{Source, Symbols, symbols};
-use arcc_story_analysis::{Analysis, look_alike, save};
+use arcc_story_analysis::{Analysis, save};
 use arcc_zmachine::header;
 use arcc_zmachine::machine::{extension_fields, interpreter_number};
 use arcc_zmachine::opcode::Op;
@@ -11,8 +9,6 @@ use arcc_zmachine::opcode::Op;
 use crate::native::Translation;
 use crate::{Machine, PAGE, dispatch};
 
-/// Typography that `print_unicode` shows by a look-alike, even where the story computes it.
-const TYPOGRAPHY: &str = "‘’“”–—…";
 const GLOBALS: usize = 240;
 
 pub(crate) fn macros() -> Source {
@@ -158,14 +154,7 @@ fn alphabets(analysis: &Analysis) -> Source {
 }
 
 fn unicode_table(analysis: &Analysis) -> Source {
-    let charset = &analysis.codec.charset;
-    let characters = charset.extras.iter().copied().chain(TYPOGRAPHY.chars());
-    let code = |character| charset.to_zscii(character).unwrap_or(look_alike(character) as u8);
-    let entries: BTreeMap<u16, u8> = (characters.chain(analysis.characters()))
-        .filter_map(|character| Some((u16::try_from(character).ok()?, code(character))))
-        .filter(|&(_, code)| code != b'?')
-        .collect();
-    let entry = |(character, code): (u16, u8)| [character as u8, (character >> 8) as u8, code];
-    let bytes: Vec<_> = entries.into_iter().chain([(0, 0)]).flat_map(entry).collect();
+    let entry = |(letter, code): (char, u8)| [letter as u8, (letter as u16 >> 8) as u8, code];
+    let bytes: Vec<_> = analysis.unicode().into_iter().chain([('\0', 0)]).flat_map(entry).collect();
     Source::bytes("unicode_table", &bytes)
 }

@@ -2,10 +2,15 @@
 
 use std::borrow::Cow;
 
-use crate::Analysis;
 use crate::characters::Text;
 use crate::keys::Keys;
 use crate::messages::Language;
+use crate::{Analysis, look_alike};
+
+/// What `print_unicode` is most often asked for, beyond the story's own characters.
+const TYPOGRAPHY: &str = "‘’“”–—…";
+/// The 6502 counts the entries in a byte.
+const MOST_UNICODE: usize = 255;
 
 #[derive(Debug, Clone)]
 pub struct Wording {
@@ -40,6 +45,22 @@ impl Analysis<'_> {
             .copied()
             .filter(|character| !character.is_ascii())
             .collect()
+    }
+
+    /// All that a machine's `print_unicode` knows beyond ASCII, each with the ZSCII that prints it
+    /// or its look-alike.
+    pub fn unicode(&self) -> Vec<(char, u8)> {
+        let charset = &self.codec.charset;
+        let known = self.characters().into_iter().chain(charset.extras.iter().copied());
+        let mut entries = Vec::new();
+        for character in known.chain(TYPOGRAPHY.chars()) {
+            let code = charset.to_zscii(character).unwrap_or(look_alike(character) as u8);
+            if code != b'?' && !entries.contains(&(character, code)) {
+                entries.push((character, code));
+            }
+        }
+        entries.truncate(MOST_UNICODE);
+        entries
     }
 
     /// Assembly source with its messages in the story's language.

@@ -83,6 +83,7 @@ impl Machine {
             seed: request.seed.unwrap_or(1),
             pictures: (job.band_rows > 0).then(|| Gallery::new(move |id| ids.contains(&id))),
             respellings: keys.respellings[..].into(),
+            unicode: Some(job.analysis.unicode().into_iter().map(|(letter, _)| letter).collect()),
             ..core.reference
         };
         report.usage.insert(0, core.ram);

@@ -145,7 +145,8 @@ fn play(
     tally: &mut Tally,
 ) -> Result<(), Failure> {
     let story = project::load(&game.path, &game.story)?;
-    let options = game.walk_options()?;
+    // Every machine has timed input, and some stories will not start without it.
+    let options = Options { timers: simulation.is_some(), ..game.walk_options()? };
     let subject = || project::subject(&game.path, source, false);
     for (file, walk) in walks {
         if walk.commands().is_empty() && !walk.has_checks() {

@@ -42,3 +42,18 @@ fn every_machine_names_the_characters_that_it_cannot_show() {
         assert_shows(&outcome(machine, &story), "The font lacks α;");
     }
 }
+
+#[test]
+fn every_machine_and_its_reference_agree_on_what_can_be_printed() {
+    let each = |code| format!("check_unicode {code} -> sp; print_num sp");
+    let story = assemble(5, &["$41", "$e9", "$2026", "$3b1", "$a9"].map(each).join("; "));
+    for machine in crate::machines() {
+        let release = machine.build(&crate::request(&story), machine.usual_medium()).unwrap();
+        let story = arcc_zmachine::Story::load(&story).unwrap();
+        assert_eq!(
+            arcc_zmachine::play(&story, release.reference.clone(), [""; 0]).unwrap(),
+            ["31100"]
+        );
+        assert_shows(&release.power_on().unwrap().start().unwrap().text, "31100");
+    }
+}

@@ -26,6 +26,9 @@ fn a_finished_story_is_not_tested_strictly_and_must_last_the_walk() {
     desk.arcc(&["test", "a.z5", "--target", "atari"]).shows(0, &["1 passed"]);
     write(&format!("{ask}; {known}; loadb 0 33 -> sp; jl sp 62 ?narrow; {ask}; narrow:"));
     desk.arcc(&["test", "a.z5", "--target", "atari"]).shows(1, &["ended before this line"]);
+    let timed = "loadb 0 1 -> sp; test sp 128 ?~untimed";
+    write(&format!("{timed}; {ask}; {known}; {ask}; untimed:"));
+    desk.arcc(&["test", "a.z5", "--target", "atari"]).shows(0, &["1 passed"]);
 }
 
 #[test]
