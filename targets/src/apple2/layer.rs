@@ -44,7 +44,8 @@ pub(super) fn auxiliary_pages(display: Display) -> impl Iterator<Item = u8> {
 
 /// Keeps the whole story in the two memories if it can, so that no turn waits for the motor.
 pub(super) fn fit(job: &Job, display: Display, driver: &Driver) -> Result<Fitted, Error> {
-    let (machine, options) = (machine(job, display, driver), mos6502::paged_options(job));
+    let machine = machine(job, display, driver);
+    let options = Options { quick_loading: true, ..mos6502::paged_options(job) };
     let places = auxiliary_pages(display).count();
     let dynamic = usize::from(job.analysis.header.static_base).div_ceil(PAGE);
     let resident = job.analysis.story.len().div_ceil(PAGE).saturating_sub(places);
