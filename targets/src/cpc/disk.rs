@@ -28,6 +28,7 @@ const BLOCK: usize = 2 * SECTOR_SIZE;
 /// The directory takes two blocks, and the loader one.
 const STAMP_SECTOR: usize = 5;
 const STAMP_SIZE: usize = 4;
+const BANK_BYTES: usize = 0x10000;
 /// From this many reads a turn, a 64K machine is slow enough to be worth a note.
 const MANY_READS: u32 = 10;
 
@@ -47,14 +48,9 @@ pub(super) fn pack(job: &Job) -> Result<Packed, Error> {
     if content > raw_room(Format::Data720) + usize::from(job.analysis.header.static_base) {
         return Err(too_large(job, content));
     }
-    let large = fit(job, machine.clone(), true)?;
-    let small = match fit(job, machine, false) {
-        Err(Error::TooLarge { .. }) => None,
-        small => Some(small?),
-    };
-    let volume = large.volume[upd765::first_volume_sector(job) * SECTOR_SIZE..].to_vec();
-    let mut game = Game { large, small, screen: art::loading_screen(job), volume };
-    let format = game.choose_format().ok_or_else(|| too_large(job, game.volume.len()))?;
+    // What the banks are sure to hold is read at the start, so that the drive is silent in play.
+    let machine = Machine { reads_ahead: content > BANK_BYTES, ..machine };
+    let (mut game, format) = Game::on_smallest_disk(job, &machine)?;
     let disk = game.disk(job, format)?;
 
     let mut core = z80::core(job, &game.large, narrow::has_glyph);
@@ -62,7 +58,7 @@ pub(super) fn pack(job: &Job) -> Result<Packed, Error> {
     if let Some(small) = &game.small {
         let labels = small.symbols.iter().map(|(name, &at)| (format!("{SMALL_PREFIX}{name}"), at));
         core.symbols.extend(labels);
-        if z80::core(job, small, narrow::has_glyph).reads_a_turn >= MANY_READS {
+        if small.reads_a_turn >= MANY_READS {
             report.notes.push("Note: with only 64K, turns will wait long for the disk.".into());
         }
     }
@@ -77,6 +73,7 @@ fn fit(job: &Job, mut machine: Machine, has_banks: bool) -> Result<Interpreter, 
         layer::add_banks(&mut machine);
         machine.slow.push(asm!("parts/z80/asm/sector_cache.z80"));
     } else {
+        machine.reads_ahead = true;
         machine.slow.push(asm!("parts/upd765/asm/unbanked.z80"));
     }
     z80::fit(job, &machine, "a CPC")
@@ -102,6 +99,38 @@ fn too_large(job: &Job, needed: usize) -> Error {
 }
 
 impl Game {
+    fn new(job: &Job, machine: &Machine) -> Result<Self, Error> {
+        let large = fit(job, machine.clone(), true)?;
+        let small = match fit(job, machine.clone(), false) {
+            Err(Error::TooLarge { .. }) => None,
+            small => Some(small?),
+        };
+        let volume = large.volume[upd765::first_volume_sector(job) * SECTOR_SIZE..].to_vec();
+        Ok(Self { large, small, screen: art::loading_screen(job), volume })
+    }
+
+    /// Most players have only a 3-inch drive. So native code gives way, and then the interpreter for
+    /// 64K, if that is all that keeps the game off such a disk.
+    fn on_smallest_disk(job: &Job, machine: &Machine) -> Result<(Self, Format), Error> {
+        let whole = Self::new(job, machine)?;
+        if whole.fits_in_files() {
+            return Ok((whole, Format::Data));
+        }
+        let size = whole.volume.len();
+        if size < file_room() {
+            let mut lean = Self::new(job, &Machine { is_lean: true, ..machine.clone() })?;
+            if !lean.fits_in_files() {
+                lean.small = None;
+            }
+            if lean.fits_in_files() {
+                return Ok((lean, Format::Data));
+            }
+        }
+        let format =
+            [Format::Data360, Format::Data720].into_iter().find(|&it| size <= raw_room(it));
+        Ok((whole, format.ok_or_else(|| too_large(job, size))?))
+    }
+
     fn interpreters(&self) -> impl Iterator<Item = &Interpreter> {
         [&self.large].into_iter().chain(&self.small)
     }
@@ -118,19 +147,8 @@ impl Game {
         BLOCK + size.next_multiple_of(BLOCK)
     }
 
-    /// The smallest that holds the game. Most players have only a 3-inch drive, so the interpreter
-    /// for 64K gives way if it is all that keeps the game off that.
-    fn choose_format(&mut self) -> Option<Format> {
-        let fits = |game: &Self| game.program_size() + game.volume.len() <= file_room();
-        if fits(self) {
-            return Some(Format::Data);
-        }
-        let small = self.small.take();
-        if fits(self) {
-            return Some(Format::Data);
-        }
-        self.small = small;
-        [Format::Data360, Format::Data720].into_iter().find(|&it| self.volume.len() <= raw_room(it))
+    fn fits_in_files(&self) -> bool {
+        self.program_size() + self.volume.len() <= file_room()
     }
 
     fn disk(&mut self, job: &Job, format: Format) -> Result<Disk, Error> {
@@ -194,19 +212,18 @@ impl Game {
 
     fn report(&self, job: &Job, disk: &Disk) -> Report {
         let files = [("interpreters", self.program_size()), ("game", self.volume.len())];
-        let machines = match self.small {
-            Some(_) => "a CPC 6128, or a 664 or 464 with a drive",
-            None => "a CPC 6128",
-        };
+        let memory = if self.small.is_some() { "" } else { "128K and " };
         let drive = match disk.format() {
             Format::Data => "",
-            Format::Data360 => ", and a drive of 80 tracks",
-            _ => ", and a drive of 80 tracks and two sides",
+            Format::Data360 => " of 80 tracks",
+            _ => " of 80 tracks and two sides",
         };
         let usual_save = save::usual(&job.analysis.header).div_ceil(BLOCK);
         Report {
             usage: vec![Usage::new("Disk", "bytes", file_room() + raw_room(disk.format()), files)],
-            start: format!("It needs {machines}{drive}. Start it with RUN\"DISC."),
+            start: format!(
+                "It needs a CPC with {memory}a disk drive{drive}. Start it with RUN\"DISC."
+            ),
             notes: vec![crate::saves::room_note(disk.free_blocks().len(), usual_save)],
         }
     }

@@ -149,9 +149,6 @@ fn win_the_last_castle(medium: &str, machine: &str, command: &str) {
     }
     session.replay(machine, command);
     session.assert_screenshot(&slots[0]);
-    if let Ok(path) = env::var("ARCC_SCREENSHOT") {
-        fs::write(path, session.rig.read("shot.png")).unwrap();
-    }
 }
 
 #[test]
@@ -179,7 +176,10 @@ fn a_464_plays_from_both_media_and_a_6128_from_a_long_disk_in_its_second_drive()
         let mut session = Session::new(&illustrated(kilobytes, &picture, medium), model);
         session.rehearsal.start().unwrap();
         play(&mut session.rehearsal, &[("p 1", ""), ("c", "Count 1.")]);
-        session.act("watch");
+        // A tape puts stripes in the border.
+        if medium == "dsk" {
+            session.act("watch");
+        }
         session.save_and_restore(["s", "c", "r"]);
         read_passages(&mut session.rehearsal, Probe::of(kilobytes), 37);
         play(&mut session.rehearsal, &[("n", "Count 1.")]);

@@ -12,10 +12,29 @@ use super::*;
 
 const NEEDS_128K: &str = "This game needs a CPC with 128K.";
 
+/// Until all has been read ahead, and the motor has stopped.
+fn think(cpc: &mut Cpc) {
+    assert!((0..30).any(|_| cpc.hold([0; 10], 50).is_ok() && !cpc.drive().motor_runs()));
+    cpc.run().unwrap();
+}
+
+#[test]
+fn a_disk_that_is_taken_out_while_it_is_read_ahead_is_asked_for_only_when_needed() {
+    for model in [Cpc464, Cpc6128] {
+        let mut cpc = start(&probe(100, "dsk"), model);
+        cpc.hold([0; 10], 20).unwrap();
+        let game = cpc.eject().unwrap();
+        think(&mut cpc);
+        assert!(!cpc.screen().contains("disk"));
+        cpc.insert(&game).unwrap();
+        read_passages(&mut cpc, Probe::of(100), 7);
+    }
+}
+
 #[test]
 fn a_464_pages_undoes_saves_and_restarts_from_the_same_disk() {
     let release = probe(60, "dsk");
-    assert_shows(&release.report.start, "or a 664 or 464 with a drive");
+    assert_shows(&release.report.start, "It needs a CPC with a disk drive.");
     let mut small = start(&release, Cpc464);
     play(&mut small, &[("c", ""), ("k", ""), ("c", ""), ("u", "Result 2."), ("f 1", "")]);
     play(&mut small, &[("t 200", "Passage 200."), ("s", ""), ("one", "Result 1.")]);
@@ -51,7 +70,7 @@ fn a_disk_is_the_smallest_that_holds_the_game() {
     {
         let release = probe(kilobytes, "dsk");
         assert_eq!(Disk::read_dsk(release.first_image()).unwrap().format(), format);
-        assert_eq!(release.report.start.contains("464"), kilobytes != 155);
+        assert_eq!(release.report.start.contains("128K"), kilobytes == 155);
         let mut cpc = start(&release, model);
         play(&mut cpc, &[("s", ""), ("one", "Result 1.")]);
         read_passages(&mut cpc, Probe::of(kilobytes), 97);
@@ -60,9 +79,9 @@ fn a_disk_is_the_smallest_that_holds_the_game() {
 
 #[test]
 fn a_story_that_fits_the_banks_never_starts_the_motor_in_play() {
-    let mut cpc = start(&probe(70, "dsk"), Cpc6128);
+    let mut cpc = start(&probe(63, "dsk"), Cpc6128);
     let reads = cpc.drive().reads;
-    read_passages(&mut cpc, Probe::of(70), 9);
+    read_passages(&mut cpc, Probe::of(63), 9);
     assert_eq!(cpc.drive().reads, reads);
     cpc.hold([0; 10], 101).unwrap();
     assert!(!cpc.drive().motor_runs());
@@ -71,8 +90,7 @@ fn a_story_that_fits_the_banks_never_starts_the_motor_in_play() {
 #[test]
 fn a_disk_that_is_read_in_play_gets_up_to_speed_while_the_player_types() {
     let mut cpc = start(&probe(60, "dsk"), Cpc464);
-    cpc.hold([0; 10], 101).unwrap();
-    assert!(!cpc.drive().motor_runs());
+    think(&mut cpc);
     for key in "t 200".chars() {
         cpc.type_key(key).unwrap();
         cpc.hold([0; 10], 10).unwrap();
@@ -115,7 +133,7 @@ fn paging_waits_for_the_games_own_disk() {
     let (release, other) = (probe(130, "dsk"), probe(4, "dsk"));
     for model in [Cpc464, Cpc6128] {
         let mut cpc = start(&release, model);
-        cpc.hold([0; 10], 101).unwrap();
+        think(&mut cpc);
         let game = cpc.eject().unwrap();
         play(&mut cpc, &[("t 500", "There is no disk in the drive. Put the game disk in")]);
         cpc.insert(other.first_image()).unwrap();

@@ -44,12 +44,8 @@ pub fn add_to(machine: &mut Machine, job: &Job, format: Format) {
 /// Tells a fitted interpreter of its disk: the sector at which the volume's file starts, and the
 /// last four bytes of `STAMP_SECTOR`.
 pub fn fill(interpreter: &mut Interpreter, job: &Job, volume_file: usize, stamp: [u8; 4]) {
-    let Interpreter { layout, volume, .. } = &*interpreter;
-    let paged = volume.len() / PAGE - layout.resident_pages;
-    let cached = paged.min(layout.frames.len());
-    let is_read_in_play = paged > cached.max(layout.stored_pages);
+    let is_read_in_play = !interpreter.layout.holds(interpreter.volume.len() / PAGE);
     let origin = volume_file.wrapping_sub(first_volume_sector(job)) as u16;
-    interpreter.fill("first_cached", &[cached as u8]);
     interpreter.fill("keys_run_motor", &[if is_read_in_play { 0xff } else { 0 }]);
     interpreter.fill("volume_sector", &origin.to_le_bytes());
     interpreter.fill("disk_stamp", &stamp);
