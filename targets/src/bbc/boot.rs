@@ -71,12 +71,12 @@ impl Build {
         }
     }
 
-    pub fn resident_pages(&self) -> usize {
+    fn resident_pages(&self) -> usize {
         self.fitted.interpreter.symbols["RESIDENT_PAGES"] as usize
     }
 
     /// The pages of the story that have no fixed place.
-    pub fn paged_pages(&self) -> usize {
+    fn paged_pages(&self) -> usize {
         self.fitted.interpreter.symbols["STORY_PAGES"] as usize - self.resident_pages()
     }
 

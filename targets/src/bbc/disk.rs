@@ -73,9 +73,7 @@ pub(super) fn pack(job: &Job, sides: Sides, subject: Model) -> Result<Packed, Er
 
     let missing = || Error::Interpreter(format!("the disk has none for {}", subject.title()));
     let build = builds.iter().find(|build| build.model == subject).ok_or_else(missing)?;
-    let mut core = build.fitted.core(job);
-    let beyond_banks = build.paged_pages().saturating_sub(MASTER_BANK_PAGES);
-    core.reads_a_turn = core.reads_a_turn * beyond_banks as u32 / build.paged_pages().max(1) as u32;
+    let core = build.fitted.core(job);
     for other in builds.iter().filter(|other| other.model != subject) {
         let name = format!("RAM of {}", other.model.title());
         usage.insert(
@@ -116,9 +114,11 @@ fn fit(job: &Job, sides: Sides, model: Model) -> Result<Build, Error> {
     let mut places = page_places(job, sides);
     let sums: Vec<_> = job.analysis.story.chunks(PAGE).map(page_sum).collect();
     places.0.push(Source::bytes("page_sums", &sums));
-    // The loader fills a Master's banks, and then such a story never waits for the disk.
-    let quick_storage = model == Model::Master && story_pages(job) <= MASTER_BANK_PAGES;
-    let options = Options { quick_storage, ..mos6502::paged_options(job) };
+    let bank_pages = if model == Model::Master { MASTER_BANK_PAGES } else { 0 };
+    // The loader fills the banks, and a story that they hold then never waits for the disk.
+    let quick_storage = story_pages(job) <= bank_pages;
+    let options =
+        Options { quick_storage, quick_loading: true, bank_pages, ..mos6502::paged_options(job) };
     Ok(Build::new(model, Fitted::new(job, layer::machine(job, model, places), &options)?))
 }
 
@@ -196,7 +196,7 @@ fn model_b_notes(job: &Job, builds: &[Build]) -> Vec<String> {
     let (core, best) = (least.fitted.core(job), builds[0].fitted.core(job));
     let lacking = String::from_iter(core.lacking.iter().filter(|one| !best.lacking.contains(one)));
     if !lacking.is_empty() {
-        notes.push(format!("On a Model B, {lacking} show as plain letters or marks."));
+        notes.push(format!("A Model B lacks {lacking}; each shows as a plain letter or mark."));
     }
     if least.model == Model::Plain && interpreter.reads_a_turn >= MANY_READS {
         notes.push(

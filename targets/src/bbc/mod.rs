@@ -36,7 +36,7 @@ pub const MACHINE: Machine = Machine {
 const SSD: Medium = Medium {
     name: "ssd",
     extension: "ssd",
-    description: "single-sided DFS disk of 80 tracks, for up to about 175 KB",
+    description: "single-sided DFS disk of 80 tracks, for up to about 180 KB",
     page_time: Some(200),
     saves: &saves::SSD,
     arguments: &[Words(&["-b", "--0-direct", "-0"]), Image],

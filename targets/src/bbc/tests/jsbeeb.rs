@@ -117,6 +117,6 @@ fn the_keyboard_and_the_clock_are_as_simulated() {
     for (model, owner) in [("Master", MASTER), ("B-DFS1.2", ONE_BANK)] {
         let release = owner.build(&assemble(5, source));
         let screen = run(model, owner, &release, "aZ#\x08←→↑\x1b①\n", SECOND * 41 / 10).screen;
-        assert_eq!(screen.rows[0], "97 90 35 8 131 132 129 27 133 13 Time.Time.");
+        assert_eq!(screen.rows.join(" ").trim_end(), "97 90 35 8 131 132 129 27 133 13 Time.Time.");
     }
 }

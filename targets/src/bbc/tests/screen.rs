@@ -8,7 +8,7 @@ const ASK: &str = "read TEXT PARSE -> sp";
 fn a_master_shows_accents_and_a_model_b_their_plain_letters() {
     let story = assemble(5, &format!("print \"äñ£ [a_b#]\"; new_line; {ASK}"));
     let release = MASTER.build(&story);
-    assert_shows(&release.report.to_string(), "show as plain letters");
+    assert_shows(&release.report.to_string(), "each shows as a plain letter");
     assert!(MASTER.start(&release).screen().contains("äñ£ [a_b#]"));
     let bbc = PLAIN.start(&PLAIN.build(&story));
     assert_eq!(bbc.teletext()[..10], *b"an\x23\x87(a\x60b\x5f)");
