@@ -28,6 +28,7 @@ pub mod bbc;
 pub mod c64;
 pub mod cpc;
 pub mod msx;
+pub mod plus4;
 pub mod spectrum;
 
 pub use computer::{Computer, WriteFaults};
@@ -42,6 +43,7 @@ pub const MACHINES: &[&Machine] = &[
     &spectrum::MACHINE,
     &cpc::MACHINE,
     &msx::MACHINE,
+    &plus4::MACHINE,
     &apple2::MACHINE,
     &bbc::MACHINE,
     // The first machine that has an extension owns it, so a new one goes last.
