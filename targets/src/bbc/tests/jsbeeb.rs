@@ -14,22 +14,15 @@ use crate::bbc::simulator::Text;
 
 const SECOND: u64 = 2_000_000;
 
-pub(super) struct Outcome {
-    pub rig: Rig,
-    pub screen: Screen,
+struct Outcome {
+    screen: Screen,
     /// To the interpreter's start and to its first wait, and then from each key to the next wait.
-    pub times: Vec<u64>,
-    pub image: Vec<u8>,
+    times: Vec<u64>,
+    image: Vec<u8>,
 }
 
 /// `model` is jsbeeb's name for the machine. It runs on for `linger` cycles after the last key.
-pub(super) fn run(
-    model: &str,
-    owner: Owner,
-    release: &Release,
-    keys: &str,
-    linger: u64,
-) -> Outcome {
+fn run(model: &str, owner: Owner, release: &Release, keys: &str, linger: u64) -> Outcome {
     let folder = std::env::var_os("ARCC_JSBEEB").map_or("../target/rigs/bbc".into(), PathBuf::from);
     let folder = folder.canonicalize().expect("`.ci/setup/bbc` installs jsbeeb");
     let image = format!("game.{}", release.medium.extension);
@@ -51,7 +44,7 @@ pub(super) fn run(
     let screen = Text::of(release).unwrap().screen(&ram, video, teletext.into(), state[0]);
     let times = String::from_utf8(rig.read("times")).unwrap();
     let times = times.lines().map(|time| time.parse().unwrap()).collect();
-    Outcome { image: rig.read(&image), rig, screen, times }
+    Outcome { image: rig.read(&image), screen, times }
 }
 
 #[track_caller]
