@@ -25,6 +25,7 @@ pub mod saves;
 pub mod apple2;
 pub mod atari;
 pub mod bbc;
+pub mod c128;
 pub mod c64;
 pub mod cpc;
 pub mod msx;
@@ -44,6 +45,7 @@ pub const MACHINES: &[&Machine] = &[
     &cpc::MACHINE,
     &msx::MACHINE,
     &plus4::MACHINE,
+    &c128::MACHINE,
     &apple2::MACHINE,
     &bbc::MACHINE,
     // The first machine that has an extension owns it, so a new one goes last.
