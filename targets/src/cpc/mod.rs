@@ -42,7 +42,7 @@ pub const MACHINE: Machine = Machine {
         Medium {
             name: "cdt",
             extension: "cdt",
-            description: "tape: for 64K up to about 24 KB, else for 128K up to about 80 KB",
+            description: "tape: for 64K up to about 28 KB, else for 128K up to about 86 KB",
             page_time: None,
             saves: &saves::CDT,
             arguments: &[
@@ -55,7 +55,7 @@ pub const MACHINE: Machine = Machine {
         },
     ],
     pictures: &[Target::Cpc],
-    limits: "80 columns; dynamic memory up to about 22 KB, or 11 KB on a machine of 64K.",
+    limits: "80 columns; dynamic memory up to about 24 KB, or 13 KB on a machine of 64K.",
     emulator: Emulator {
         program: "mame",
         install: "MAME (`apt install mame`) with the ROMs of the CPC 6128",
