@@ -285,7 +285,7 @@ fn sum(bytes: &[u8]) -> u8 {
 
 fn entry_name(name: &str) -> Result<[u8; 11], Error> {
     let (stem, kind) = name.split_once('.').unwrap_or((name, ""));
-    let allowed = |c: u8| c.is_ascii_uppercase() || c.is_ascii_digit() || b"-_".contains(&c);
+    let allowed = |c: u8| c.is_ascii_uppercase() || c.is_ascii_digit() || b"-_$".contains(&c);
     let valid = !stem.is_empty() && stem.bytes().chain(kind.bytes()).all(allowed);
     let padded = format!("{stem:8}{kind:3}").into_bytes().try_into().ok().filter(|_| valid);
     padded.ok_or_else(|| Error::Invalid(format!("{name:?} is no name for a file on a {FORMAT}")))
