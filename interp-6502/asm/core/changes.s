@@ -29,6 +29,11 @@ each_original:
     ldy #7
     bit comparing
     bpl .fill
+@if PAGED
+    lda pointer2+1
+    cmp pointer+1
+    beq .next
+@endif
 .compare:
     lda (pointer),y
     cmp (pointer2),y
@@ -42,12 +47,18 @@ each_original:
 .fill:
     jsr is_marked
 @if PAGED
-    beq .copy
+    beq .unmarked
     ldx story_page
     sta changed_pages,x
     tax
 @endif
     bne .next
+.unmarked:
+@if PAGED
+    lda pointer2+1
+    cmp pointer+1
+    beq .next
+@endif
 .copy:
     lda (pointer2),y
     sta (pointer),y

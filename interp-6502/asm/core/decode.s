@@ -162,9 +162,9 @@ form_types:
     cmp #16
     bcs .global
     tay
-    LDA_Y {local_hi-1}
+    lda local_hi-1,y
     sta operand_hi,x
-    LDA_Y {local_lo-1}
+    lda local_lo-1,y
 .low:
     sta operand_lo,x
     ldy pc_y

@@ -52,12 +52,6 @@
     lda (pc),y
 @endmacro
 
-; `lda ADDRESS,y`, which the assembler refuses for an address in the zero page.
-@macro LDA_Y, 1, ADDRESS
-    @db $b9
-    @dw ADDRESS
-@endmacro
-
 @macro SAY, 1, TEXT
     lda #<TEXT
     ldx #>TEXT

@@ -62,7 +62,7 @@ pub const MACHINE: Machine = Machine {
         },
     ],
     pictures: &[Target::A8],
-    limits: "Stories of every version but 6. About 33 KB fit in RAM; more is read during play.",
+    limits: "Stories of every version but 6. About 35 KB fit in RAM; more is read during play.",
     emulator: Emulator { program: "atari800", install: "Atari800 (`apt install atari800`)" },
 };
 

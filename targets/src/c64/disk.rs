@@ -31,8 +31,8 @@ const HOST: Host = Host {
     autoboot: None,
     bank_pages: 0,
     has_cartridge: true,
-    // Chosen by measurement: see docs/benchmarks.md.
-    pace: Pace { page: 57, image: 66, picture: 85 },
+    // Chosen by measurement: with less, many a sector has gone past and costs a whole turn.
+    pace: Pace { page: 57, image: 66, picture: 70 },
     start: "LOAD\"*\",8 and RUN",
 };
 

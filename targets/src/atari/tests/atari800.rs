@@ -123,7 +123,7 @@ fn win(source: &str, medium: &'static str, force_paging: bool) {
         let taken: u64 = clocks.windows(2).map(|two| u64::from(two[1].wrapping_sub(two[0]))).sum();
         let tenths = (rehearsal.cycles() - rehearsal.times[0]) * 10 / rehearsal.cycles_per_second();
         println!("{source} {medium}: {taken} tenths of a second, {tenths} simulated");
-        assert!(taken.abs_diff(tenths) <= 1 + tenths / if force_paging { 20 } else { 50 });
+        assert!(taken.abs_diff(tenths) <= 1 + tenths / if force_paging { 10 } else { 50 });
         if force_paging {
             assert_eq!(rig.read("memory")[usize::from(symbols["sio_stage"])], 2, "no high speed");
         }
@@ -138,8 +138,8 @@ fn the_swarm_is_won_from_each_medium_on_both_machines() {
 
 #[test]
 #[ignore = "needs atari800"]
-fn saltmarsh_is_won_from_a_disk() {
-    win(SALTMARSH, "atr", false);
+fn saltmarsh_stays_in_ram_and_is_won() {
+    ["atr", "xex"].into_iter().for_each(|medium| win(SALTMARSH, medium, false));
 }
 
 #[test]
@@ -173,7 +173,10 @@ fn a_paged_game_saves_overwrites_powers_off_and_restores() {
 #[ignore = "needs atari800, and the XL's OS in ARCC_FIRMWARE"]
 fn saves_work_under_the_makers_firmware_while_a_picture_shows() {
     let folder = std::env::var("ARCC_FIRMWARE").expect("ARCC_FIRMWARE names a folder of ROMs");
-    let rom = Rig::with("os.rom", &fs::read(Path::new(&folder).join("atari/atarixl.rom")).unwrap());
+    let rom = fs::read(Path::new(&folder).join("atari/atarixl.rom")).unwrap();
+    // With any other, the emulator runs on with no OS at all.
+    assert_eq!(crc32fast::hash(&rom), 0x1f9c_d270, "atarixl.rom is not revision 2 of the XL's OS");
+    let rom = Rig::with("os.rom", &rom);
     let os = format!("-xl-rev 2 -xlxe_rom {}", rom.path("os.rom").display());
     for (mode, medium, setup) in [(Mode::Nine, "atr-sd", XL), (Mode::Twelve, "atr-dd", XE)] {
         let built = build_illustrated(mode, medium);

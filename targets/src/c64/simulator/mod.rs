@@ -34,6 +34,7 @@ const ROWS: usize = 25;
 /// From power-on to RUN under VICE's autostart, and for each block of the file besides.
 const KERNAL_START: u64 = 4_500_000;
 const KERNAL_BLOCK: u64 = 640_000;
+const KERNAL_BLOCK_1581: u64 = 400_000;
 const BRK: u8 = 0x00;
 
 /// The machine and what is plugged into it.
@@ -114,8 +115,9 @@ impl C64 {
                 drive.dos.model = setup.model.unwrap_or(Model::for_disk(disk.kind()));
                 drive.have_loaded(disk);
                 if drive.dos.model.is_true() {
-                    c64.kernal_cycles =
-                        KERNAL_START + KERNAL_BLOCK * program.data.len() as u64 / 254;
+                    let is_1581 = drive.dos.model == Model::C1581;
+                    let block = if is_1581 { KERNAL_BLOCK_1581 } else { KERNAL_BLOCK };
+                    c64.kernal_cycles = KERNAL_START + block * program.data.len() as u64 / 254;
                 }
                 if let Some(second) = release.images.get(1) {
                     let disk = Disk::read(&second.bytes).map_err(bad_image)?;

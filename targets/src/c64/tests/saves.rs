@@ -133,3 +133,23 @@ fn a_validated_story_disk_plays_on_but_takes_no_save() {
         play(&mut c64, &[("s", ""), ("#9", ""), ("two", "Result 1.")]);
     }
 }
+
+#[test]
+fn a_page_that_only_a_restore_has_changed_is_in_the_next_save() {
+    let built = build_paged(Probe { table_bytes: 2048, ..Probe::of(20) }, "crt");
+    let mut c64 = built.start();
+    play(
+        &mut c64,
+        &[("s", ""), ("none", "Result 1."), ("f 1", ""), ("s", ""), ("one", "Result 1.")],
+    );
+    for (from, to) in [("one", "two"), ("two", "three")] {
+        let disk = disk_in(&mut c64);
+        c64 = built.start();
+        c64.drive(8).unwrap().insert(Some(disk));
+        play(
+            &mut c64,
+            &[("r", ""), (from, "Result 2."), ("v", "Sum 2048."), ("s", ""), (to, "Result 1.")],
+        );
+    }
+    play(&mut c64, &[("r", ""), ("none", "Result 2."), ("v", "Sum 0.")]);
+}

@@ -28,6 +28,8 @@ use crate::parts::mos6502::cpu::true_cycles;
 /// Where the code's last `rts` leads.
 const DOS: u16 = 0xfe00;
 const READ_JOB: u8 = 0x80;
+/// Has a 1581 write back its track cache, which this model writes through.
+const FLUSH_JOB: u8 = 0xa2;
 const BUFFERS: usize = 0x300;
 const DISK_CHANGED: usize = 0x1c;
 const DISK_ID: usize = 0x12;
@@ -189,6 +191,10 @@ impl Board<'_> {
         let slot = (0..5).find(|slot| self.dos.ram[jobs + slot] >= READ_JOB);
         self.chips.has_new_job = slot.is_some();
         if let Some(slot) = slot {
+            if self.is_1581() && self.dos.ram[jobs + slot] == FLUSH_JOB {
+                self.dos.ram[jobs + slot] = 0;
+                return;
+            }
             if self.dos.ram[jobs + slot] != READ_JOB {
                 self.complain("the drive's code set a job that does not read");
             }

@@ -16,11 +16,17 @@ fn illustrated(kilobytes: usize, medium: &'static str) -> Built {
 }
 
 /// `drive` is VICE's number for it and the option that takes its ROM.
-fn start(built: &Built, (drive, option): (&str, &str), rom: &Path, more: &[&str]) -> Vice {
+fn start(
+    emulator: &str,
+    built: &Built,
+    (drive, option): (&str, &str),
+    rom: &Path,
+    more: &[&str],
+) -> Vice {
     let rom = rom.to_str().unwrap();
     let true_drive = [option, rom, "-drive8type", drive, "-drive8truedrive", "+iecdevice8"];
     let options = [&true_drive[..], &["-drive8idle", "0"], more, &EXACT_COLOURS].concat();
-    let mut vice = Vice::power_on("x64sc", &built.release, &options);
+    let mut vice = Vice::power_on(emulator, &built.release, &options);
     assert_shows(&vice.start().unwrap().text, "Probe ready.");
     vice
 }
@@ -61,7 +67,8 @@ fn a_true_1541_runs_the_loader_on_a_rom_of_our_own() {
     let first = rig.write("first.prg", &first_program(&built.disk(0)).unwrap().to_bytes());
     for video in ["-pal", "-ntsc"] {
         let options = [video, "-autostartprgmode", "1", "-autostart", first.to_str().unwrap()];
-        let mut vice = start(&built, ("1541", "-dos1541"), &rig.path("drive.rom"), &options);
+        let mut vice =
+            start("x64sc", &built, ("1541", "-dos1541"), &rig.path("drive.rom"), &options);
         exercise(&mut vice, &built, 550, video);
     }
 }
@@ -85,12 +92,42 @@ fn each_drive_runs_the_loader_beside_the_makers_firmware() {
         println!("{rom} {medium} {video}");
         let (built, last) = (illustrated(kilobytes, medium), 4 * kilobytes - 10);
         let more = [&machine[..], &second_drive, &[video]].concat();
-        let mut vice = start(&built, drive, &firmware(rom), &more);
+        let mut vice = start("x64sc", &built, drive, &firmware(rom), &more);
         exercise(&mut vice, &built, last, video);
         play(&mut vice, &[("c", ""), ("s", ""), ("one", "Result 1."), ("c", "Count 2.")]);
         assert_reads_fast(&mut vice, &[last - 10, 50]);
         play(&mut vice, &[("r", ": one"), ("one", "Result 2."), ("n", "Count 1.")]);
+        // A save that has been reported is on the disk, and not just in a 1581's cache.
+        play(&mut vice, &[("s", ""), ("two", "Result 1.")]);
         let disk = Disk::read(&vice.power_off()).unwrap();
+        assert!(disk.find(b"S.TWO").unwrap().is_some_and(|save| save.is_closed()), "{rom}");
         assert_eq!(disk.validate().unwrap(), built.disk(0).validate().unwrap(), "{rom}");
     }
+}
+
+#[test]
+#[ignore = "needs VICE and Commodore's ROMs"]
+fn the_simulator_is_within_a_tenth_of_each_drive_with_the_makers_firmware() {
+    let roms = ["C64/kernal-901227-03", "C64/basic-901226", "C64/chargen-901225"].map(firmware);
+    let [kernal, basic, chargen] = [0, 1, 2].map(|at| roms[at].to_str().unwrap());
+    let machine = ["-kernal", kernal, "-basic", basic, "-chargen", chargen];
+    let mut errors = Vec::new();
+    for (drive, rom, medium) in [
+        (("1541", "-dos1541"), "DRIVES/dos1541-", "d64"),
+        (("1571", "-dos1571"), "DRIVES/dos1571-", "d71"),
+        (("1581", "-dos1581"), "DRIVES/dos1581-", "d81"),
+    ] {
+        let built = build_paged(Probe::of(130), medium);
+        // The start, and pages in no order.
+        let times = |c64: &mut dyn Simulator| {
+            let (start, mut order) = (c64.cycles(), fastrand::Rng::with_seed(1));
+            (0..40).for_each(|_| play(c64, &[(&format!("t {}", order.usize(20..500)), "Passage")]));
+            [start, c64.cycles() - start]
+        };
+        let real = times(&mut start("x64", &built, drive, &firmware(rom), &machine));
+        let simulated = times(&mut built.start());
+        println!("{medium}: {real:?} cycles, {simulated:?} simulated");
+        errors.extend([0, 1].map(|part| simulated[part].abs_diff(real[part]) * 100 / real[part]));
+    }
+    assert!(errors.iter().all(|&percent| percent < 10), "{errors:?}");
 }

@@ -267,10 +267,11 @@ serial_get:
     bne .begin
     lda #RELEASED | DATA_OUT
     jsr serial_pause
-    lda #RELEASED
-    sta SERIAL
+    ; The first bit follows the release at once, so all else is done before.
     lda #CLOCK_IN
     sta serial_failed
+    ldx #RELEASED
+    stx SERIAL
     jsr serial_await_low
 .bits:
     ; A bit is valid for 60 us. A bad line takes 43, which leaves time for one of these loops.

@@ -7,6 +7,7 @@
 @defn wanted_track, JOB_PLACES + 4
 @defn wanted_sector, JOB_PLACES + 5
 @defn FIRST_ERROR, 2
+@defn FLUSH_JOB, $a2
 
 @defn bits, BUFFER + $100
 @defn second, bits + 1
@@ -16,6 +17,12 @@
 start:
     tsx
     stx old_stack
+    ; DOS leaves a changed track in its cache until it has been idle a while, which it now never is.
+    lda #FLUSH_JOB
+    sta JOB
+.flushing:
+    lda JOB
+    bmi .flushing
 idle:
     jsr release_lines
     cli
