@@ -176,20 +176,28 @@ impl Layout {
             needs.object_pages,
             in_a_row.min(available.saturating_sub(beside(LEAST_FRAMES))),
         )?;
-        // A story that fits is resident, with frames for what follows it. Any other gets all the
-        // frames that there can be.
+        // A story that fits is resident, with frames for what follows it. Any other gets more
+        // frames the less of it fits.
         let free = available - needs.object_pages;
-        let mut frames =
-            (LEAST_FRAMES..=needs.most_frames()).filter(|&count| beside(count) <= free);
+        let fair =
+            self.stash.beside_cache(free.saturating_sub(LEAST_FRAMES), needs.machine.is_quick);
+        let beside = |frames| beside(frames).max(frames + fair);
+        let frames = (LEAST_FRAMES..=needs.most_frames()).filter(|&count| beside(count) <= free);
         let after_story = needs.game_pages - needs.story_pages.min(in_a_row);
         let holds_story = |&count: &usize| {
             count >= after_story.min(MOST_FRAMES) && needs.story_pages + beside(count) <= available
         };
-        let frames = (frames.clone().find(holds_story)).or(frames.next_back());
+        let is_enough = |&count: &usize| {
+            let lacking = (needs.story_pages + beside(count) - count).saturating_sub(available);
+            count >= lacking + MOST_FRAMES / 2
+        };
+        let frames = (frames.clone().find(holds_story))
+            .or(frames.clone().find(is_enough))
+            .or(frames.clone().next_back());
         let frames = frames.unwrap_or(LEAST_FRAMES);
         // Each page of stash is one less for the game, so more undo gets only what that leaves.
         let room = available.saturating_sub(needs.story_pages.max(needs.object_pages) + frames);
-        self.stash_pages = self.stash.pages(room, frames);
+        self.stash_pages = self.stash.pages(room.max(fair), frames);
         let wanted = (available - self.stash_pages - frames).min(needs.story_pages).min(in_a_row);
         let wanted = if needs.force_paging { 0 } else { wanted / unit * unit };
         self.resident_pages = wanted.max(needs.object_pages);

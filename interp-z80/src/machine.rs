@@ -13,6 +13,8 @@ pub struct Machine {
     pub fast: Vec<Source>,
     /// What runs a few times in a turn, or less.
     pub slow: Vec<Source>,
+    /// `machine_halt`, if the end of a story is not to offer a new game.
+    pub ending: Option<Source>,
     pub constants: Symbols,
     /// Whole pages: code from the bottom, the stack, the story's resident pages, then spare ones.
     pub main: Range<usize>,
@@ -24,6 +26,8 @@ pub struct Machine {
     pub bank_pages: usize,
     /// If the volume is read from a medium in play: the pages that one read gives.
     pub sector_pages: Option<usize>,
+    /// Whether that medium is as quick as memory, so that undo matters more than a large cache.
+    pub is_quick: bool,
     /// Whether the core reads that medium while the player thinks.
     pub reads_ahead: bool,
     /// The address from which a bank hides `main`, if the loader can put a segment at its very end.

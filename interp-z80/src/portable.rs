@@ -57,6 +57,7 @@ pub(crate) fn slow_sources(analysis: &Analysis, machine: &Machine) -> Vec<Source
     vec![
         Source::bytes("extension_fields", &extension(analysis, machine).1),
         asm!("core/start"),
+        machine.ending.clone().unwrap_or(asm!("core/ending")),
         asm!("core/streams"),
         asm!("core/windows"),
         asm!("core/status"),

@@ -50,6 +50,17 @@ impl Stash {
         self.most().min(self.state + 4 * USUAL_TURN)
     }
 
+    /// What it should have of `room`, which a medium's cache could use too. A second level of undo is
+    /// worth a small share of that, and more are if the medium is as quick as memory.
+    pub fn beside_cache(self, room: usize, is_quick: bool) -> usize {
+        let two_levels = self.state.max(2 * self.usual_turn());
+        match self.has_undo {
+            true if is_quick => self.fair().min(room / 2),
+            true if two_levels <= room / 4 => two_levels,
+            _ => 0,
+        }
+    }
+
     /// Its own pages, given that the game leaves `room`.
     pub fn pages(self, room: usize, frames: usize) -> usize {
         room.min(self.most()).max(self.least(frames))
@@ -57,7 +68,8 @@ impl Stash {
 
     /// The backup lies after the ring where both fit, and else on top of it.
     fn backup_place(self, own: usize) -> usize {
-        if self.has_undo && own >= 2 * self.state { own - self.state } else { 0 }
+        let has_both = own >= self.state + self.state.max(2 * self.usual_turn());
+        if self.has_undo && has_both { own - self.state } else { 0 }
     }
 
     fn ring(self, own: usize) -> usize {

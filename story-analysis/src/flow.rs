@@ -66,7 +66,8 @@ impl Flow {
             .collect()
     }
 
-    fn new(analysis: &Analysis, routine: &Routine, profile: &Profile) -> Option<Self> {
+    /// Nothing if the depth of its stack is not fixed, or it names a variable that does not exist.
+    pub fn new(analysis: &Analysis, routine: &Routine, profile: &Profile) -> Option<Self> {
         let mut instructions = routine.instructions.clone();
         for instruction in
             instructions.iter_mut().filter(|instruction| instruction.op() != Op::Jump)

@@ -57,7 +57,7 @@ pub const MACHINE: Machine = Machine {
 const TAP: Medium = Medium {
     name: "tap",
     extension: "tap",
-    description: "tape: for the 48K up to about 22 KB, else for the 128K up to about 90 KB",
+    description: "tape: for the 48K up to about 22 KB, else for the 128K up to about 100 KB",
     page_time: None,
     saves: &saves::TAP,
     arguments: &[Words(&["--machine", "128", "--auto-load"]), Image],

@@ -95,3 +95,15 @@ fn colours_and_styles_keep_to_their_words_through_a_scroll() {
     let underline = &machine.screen_bytes()[2 * 2048 + 7 * 256 + 7 * 32..][..6];
     assert_eq!(underline, [0x3f, 0xff, 0xff, 0xff, 0xfc, 0]);
 }
+
+#[test]
+fn a_word_on_white_leaves_the_rest_of_its_row_and_the_next_rows_alone() {
+    let mut machine = started(
+        "filler:; new_line; inc_chk g1 21 ?~filler
+        read_char 1 -> g2; line:; set_colour 2 9; print \"word\"; set_colour 1 1; print \" and plain text^\"
+        inc_chk g3 4 ?~line; print \"Done.\"",
+    );
+    machine.type_key(' ').unwrap();
+    let white = |row| attributes(&machine, row).iter().filter(|cell| *cell & 0x38 != 0).count();
+    assert_eq!([17, 18, 19, 20, 21, 22, 23].map(white), [0, 3, 3, 3, 3, 3, 0]);
+}
