@@ -77,3 +77,51 @@ fn a_page_in_use_outlasts_many_that_are_read_once() {
         assert!(machine.reads == before || number < 320, "{number}");
     }
 }
+
+/// A version 4 story, and so one without undo. `s` saves and `r` restores, in capitals from deep
+/// in the stack.
+fn saver(length: usize, dynamic: usize) -> Vec<u8> {
+    let source = "key:; read_char 1 -> g1; store g2 0; jl g1 97 ?~go; store g2 40
+        go:; call_vs @nest g2 -> g3; print_num g3; new_line; jump key
+        routine nest 8; jz local1 ?act; sub local1 1 -> sp; call_vs @nest sp -> sp; ret_popped
+        act:; or g1 32 -> sp; je sp 115 ?keep; restore -> sp; ret_popped; keep:; save -> sp; ret_popped";
+    let mut story = assemble(4, source);
+    story.resize(length, 0);
+    set_word(&mut story, at::LENGTH, length / 4);
+    set_word(&mut story, at::STATIC_BASE, dynamic);
+    story
+}
+
+#[track_caller]
+fn answers(machine: &mut Board, keys: &[(char, &str)]) {
+    for &(key, expected) in keys {
+        let reply = machine.type_key(key).unwrap().text;
+        assert!(reply.trim_end().ends_with(expected), "{key}: {reply}");
+    }
+}
+
+#[test]
+fn without_undo_a_restore_needs_no_memory_beside_the_cache() {
+    let mut machine = Board::roomy(&saver(94_000, 12_000), BANKED);
+    let layout = &machine.interpreter.layout;
+    assert!(layout.stash_pages * 256 < 12_000 / 2, "{layout:?}");
+    machine.start().unwrap();
+    answers(&mut machine, &[('S', "1"), ('R', "2")]);
+    machine.save[20] ^= 1;
+    answers(&mut machine, &[('R', "0"), ('s', "1"), ('r', "2")]);
+}
+
+#[test]
+fn the_last_pages_of_memory_are_won_by_backing_up_less_of_the_stack() {
+    let is_short = |machine: &Board| {
+        machine.interpreter.symbol("BACKUP_FLOOR") * 256
+            > machine.interpreter.symbol("STACK_BOTTOM")
+    };
+    let sizes = (26_000..).step_by(512);
+    let mut machine =
+        sizes.map(|size| Board::new(&saver(size, 0x300), Shape::FLAT)).find(is_short).unwrap();
+    machine.start().unwrap();
+    answers(&mut machine, &[('S', "1"), ('r', "2"), ('R', "0"), ('s', "1"), ('R', "2")]);
+    machine.save[20] ^= 1;
+    answers(&mut machine, &[('R', "0"), ('r', "0")]);
+}

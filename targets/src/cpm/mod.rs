@@ -27,7 +27,7 @@ pub const MACHINE: Machine = Machine {
         power_on: |release| Ok(Box::new(Cpm::new(release, Kind::Utf8, "")?)),
     }],
     pictures: &[],
-    limits: "Text only, in 79 columns; dynamic memory up to about 15 KB, or 19 KB with a larger TPA.",
+    limits: "Text only, in 79 columns; dynamic memory up to about 13 KB, or 18 KB with a larger TPA.",
     emulator: Emulator {
         program: "python3",
         install: "Python with the package cpm80 (`pip install cpm80`)",

@@ -30,7 +30,7 @@ fn a_system_with_too_little_memory_is_told_so() {
 #[test]
 fn large_dynamic_memory_asks_for_a_larger_system() {
     let release = build(&Probe { table_bytes: 17_000, ..Probe::of(60) }.story());
-    assert_shows(&release.report.start, "a TPA of 57 KB");
+    assert_shows(&release.report.start, "a TPA of 60 KB");
     play(&mut start(&release, Kind::Utf8, ""), &[("f 1", ""), ("v", "Sum 17000.")]);
 }
 
@@ -74,6 +74,16 @@ fn pages_are_read_while_the_player_thinks_but_not_while_they_type() {
     };
     assert_eq!(reads_after("n"), 0);
     assert!(reads_after("\n") > 10);
+}
+
+#[test]
+fn reading_ahead_stops_without_a_word_when_the_disk_is_taken_out() {
+    let mut machine = start(&build(&Probe::of(60).story()), Kind::Utf8, "");
+    let (game, screen) = (machine.game_drive().files.take(), shown(&machine));
+    machine.wait(5 * machine.cycles_per_second()).unwrap();
+    assert_eq!(shown(&machine), screen);
+    machine.game_drive().files = game;
+    read_passages(&mut machine, Probe::of(60), 1);
 }
 
 #[test]
