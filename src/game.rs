@@ -249,6 +249,9 @@ pub fn is_source(path: &Path) -> bool {
 
 /// `path` with `suffix` before its extension.
 pub fn suffixed(path: &Path, suffix: &str) -> PathBuf {
+    if let Some(extension) = suffix.strip_prefix('.') {
+        return path.with_extension(extension);
+    }
     let mut name = path.file_stem().unwrap_or_default().to_owned();
     name.push(suffix);
     path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())

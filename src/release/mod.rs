@@ -14,7 +14,7 @@ use self::guide::Guide;
 use crate::bundle::Player;
 use crate::edition::Edition;
 use crate::failure::Failure;
-use crate::game::{Choices, Game};
+use crate::game::{Choices, Game, suffixed};
 use crate::{files, pictures};
 
 const CHECKSUMS: &str = "SHA256SUMS";
@@ -101,10 +101,9 @@ impl Publication {
             let before = self.files.len();
             for image in release.images {
                 let (stem, extension) = (&self.stem, release.medium.extension);
-                self.add(
-                    format!("{stem}-{}{}.{extension}", machine.name, image.suffix),
-                    image.bytes,
-                )?;
+                let first = format!("{stem}-{}.{extension}", machine.name);
+                let name = suffixed(Path::new(&first), image.suffix);
+                self.add(name.to_string_lossy().into_owned(), image.bytes)?;
             }
             guide.machine(&self.files[before..], machine, &release.report.start);
             self.notes.extend(

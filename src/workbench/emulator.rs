@@ -29,7 +29,8 @@ pub fn run(
     let image = Path::new("game").with_extension(medium.extension);
     let save_disk = Path::new("saves").with_extension(medium.saves.extension);
     let release = game.release(machine, medium, choices)?;
-    for other in game.write(&release, &folder.join(&image), Force::default())?.iter().skip(1) {
+    let written = game.write(&release, &folder.join(&image), Force::default())?;
+    for other in written.iter().skip(1).filter(|other| other.extension() == image.extension()) {
         files::tell(&format!(
             "When the game asks for its other disk, insert {}\n",
             other.display()

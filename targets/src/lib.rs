@@ -28,6 +28,7 @@ pub mod bbc;
 pub mod c128;
 pub mod c64;
 pub mod cpc;
+pub mod cpm;
 pub mod msx;
 pub mod plus4;
 pub mod spectrum;
@@ -44,6 +45,7 @@ pub const MACHINES: &[&Machine] = &[
     &spectrum::MACHINE,
     &cpc::MACHINE,
     &msx::MACHINE,
+    &cpm::MACHINE,
     &plus4::MACHINE,
     &c128::MACHINE,
     &apple2::MACHINE,

@@ -52,6 +52,7 @@ impl Release {
 #[derive(Debug, Clone)]
 pub struct Image {
     /// Added to the output's file stem: empty for the first image, `-story` for a second disk.
+    /// One that starts with a dot takes the place of the extension.
     pub suffix: &'static str,
     pub bytes: Vec<u8>,
 }

@@ -9,7 +9,7 @@ use arcc_zmachine::Story;
 use arcc_zmachine::quetzal::SavedGame;
 
 pub use self::format::encode;
-use crate::MACHINES;
+use crate::{MACHINES, cpm};
 
 /// Polynomial $1021, from $ffff. It gives 0 for bytes that end with their own.
 const CRC: crc::Crc<u16> = crc::Crc::<u16>::new(&crc::CRC_16_IBM_3740);
@@ -61,7 +61,11 @@ pub enum SaveError {
 
 /// Every kind that some medium saves to, the usual ones first.
 pub fn stores() -> impl Iterator<Item = &'static Store> {
-    MACHINES.iter().flat_map(|machine| machine.media).map(|medium| medium.saves)
+    MACHINES
+        .iter()
+        .flat_map(|machine| machine.media)
+        .map(|medium| medium.saves)
+        .chain([&cpm::saves::FILE])
 }
 
 /// What is on an image, if it is of a kind that takes saves.

@@ -1,7 +1,7 @@
 //! A cover on the loading screen.
 
 use arcc_imgconv::{Cover, Dither, RgbImage, write_png};
-use arcc_targets::{MACHINES, Request, machine};
+use arcc_targets::{Request, machine};
 use arcc_test_support::probe::Probe;
 use arcc_test_support::{assert_shows, play};
 
@@ -14,7 +14,7 @@ fn cover() -> Cover {
 fn a_game_starts_and_plays_after_its_cover() {
     let (story, cover) = (Probe::default().story(), cover());
     let request = Request { cover: Some((&cover, Dither::None)), ..Request::new(&story, "Probe") };
-    for machine in MACHINES {
+    for machine in crate::machines() {
         for medium in machine.media {
             let release = machine.build(&request, medium).unwrap();
             assert!(!release.report.to_string().contains("no room"), "{}", release.report);

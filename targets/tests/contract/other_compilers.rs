@@ -1,6 +1,6 @@
 //! What finished stories do, which our own compiler never makes them do.
 
-use arcc_targets::{Computer, MACHINES, Release, Request};
+use arcc_targets::{Computer, Release, Request};
 use arcc_test_support::assert_shows;
 use arcc_test_support::zcode::{assemble, set_word};
 use arcc_zmachine::header::{self, at};
@@ -13,7 +13,7 @@ const EXTENSION: usize = 0x2e0;
 
 fn releases(story: &[u8]) -> impl Iterator<Item = Release> {
     let request = Request { seed: Some(1), ..Request::new(story, "Probe") };
-    MACHINES.iter().map(move |machine| machine.build(&request, machine.usual_medium()).unwrap())
+    crate::machines().map(move |machine| machine.build(&request, machine.usual_medium()).unwrap())
 }
 
 fn started(release: &Release) -> Box<dyn Computer> {
@@ -200,7 +200,7 @@ fn a_timers_routine_may_read_a_line_of_its_own() {
 #[test]
 fn a_story_that_needs_a_wider_screen_is_refused() {
     let story = assemble(5, &format!("loadb 0 33 -> sp; jl sp 62 ?narrow; {ASK}; narrow:"));
-    for machine in MACHINES {
+    for machine in crate::machines() {
         let outcome = machine.build(&Request::new(&story, "Probe"), machine.usual_medium());
         match outcome {
             Ok(release) => assert!(release.columns >= 62),
