@@ -36,7 +36,13 @@ pub fn run(
             other.display()
         ));
     }
-    files::tell(&format!("Saved games are kept in {}\n", folder.display()));
+    if medium.arguments.iter().any(|argument| matches!(argument, Argument::ReadOnlyImage)) {
+        files::tell(
+            "This emulator does not write to the image, so saves last only while it runs\n",
+        );
+    } else {
+        files::tell(&format!("Saved games are kept in {}\n", folder.display()));
+    }
 
     // A path with a folder in it is from where we are, and the emulator runs elsewhere.
     let has_folder = program.components().count() > 1;
@@ -46,7 +52,7 @@ pub fn run(
     for argument in medium.arguments {
         match argument {
             Argument::Words(words) => command.args(*words),
-            Argument::Image => command.arg(&image),
+            Argument::Image | Argument::ReadOnlyImage => command.arg(&image),
             Argument::SaveDisk => {
                 let path = folder.join(&save_disk);
                 if !path.exists() {

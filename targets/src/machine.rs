@@ -57,6 +57,8 @@ pub enum Argument {
     Words(&'static [&'static str]),
     /// The path of the release's first image.
     Image,
+    /// The same, for an emulator that writes nothing back to it.
+    ReadOnlyImage,
     /// The path of a disk for saves, beside a medium that takes none.
     SaveDisk,
 }

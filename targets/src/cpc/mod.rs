@@ -16,7 +16,7 @@ use arcc_imgconv::Target;
 
 pub use self::layer::Model;
 use self::simulator::Cpc;
-use crate::Argument::{Image, Words};
+use crate::Argument::{ReadOnlyImage, Words};
 use crate::{Emulator, Machine, Medium};
 
 const MAME: &[&str] = &["cpc6128", "-window", "-skip_gameinfo", "-autoboot_delay", "2"];
@@ -34,7 +34,7 @@ pub const MACHINE: Machine = Machine {
             arguments: &[
                 Words(MAME),
                 Words(&["-autoboot_command", r#"run"disc\n"#, "-upd765:0", "35ssdd", "-flop1"]),
-                Image,
+                ReadOnlyImage,
             ],
             pack: disk::pack,
             power_on: |release| Ok(Box::new(Cpc::with_disk(release, Model::Cpc6128)?)),
@@ -48,7 +48,7 @@ pub const MACHINE: Machine = Machine {
             arguments: &[
                 Words(MAME),
                 Words(&["-autoboot_command", r#"|tape\nrun"\n\n"#, "-cass"]),
-                Image,
+                ReadOnlyImage,
             ],
             pack: tape::pack,
             power_on: |release| Ok(Box::new(Cpc::with_tape(release, Model::least_for(release))?)),
