@@ -3,27 +3,19 @@
 use std::fmt::Write;
 
 use arcc_assembler::Source;
-use arcc_zmachine::memory::Memory;
+use arcc_story_analysis::ABBREVIATIONS;
 
 use crate::plan::Plan;
 use crate::tables::zscii_glyph;
 
-const ABBREVIATIONS: u32 = 96;
 /// A longer one would seldom fit on the rest of a row.
 const LONGEST: usize = 24;
 
 /// The screen codes of an abbreviation that no story can change, and that is plain text.
 fn expand(plan: &Plan, index: u32) -> Option<Vec<u8>> {
-    let (story, header) = (plan.analysis.story, &plan.analysis.header);
-    let entry = u32::from(header.abbreviations) + 2 * index;
-    let address = 2 * u32::from(story.word(entry).ok()?);
-    let mut codes = Vec::new();
-    plan.analysis.codec.decode(story, address, &mut codes).ok()?;
-    let fixed = entry.min(address) >= header.static_base.into();
-    let glyph = |&code| {
-        u8::try_from(code).ok().filter(|&code| code >= b' ').map(|code| zscii_glyph(plan, code))
-    };
-    (fixed && (1..=LONGEST).contains(&codes.len())).then(|| codes.iter().map(glyph).collect())?
+    let codes = plan.analysis.fixed_abbreviation(index)?;
+    let glyph = |&code: &u8| (code >= b' ').then(|| zscii_glyph(plan, code));
+    (1..=LONGEST).contains(&codes.len()).then(|| codes.iter().map(glyph).collect())?
 }
 
 /// About how much RAM the expansions take, if there are any.

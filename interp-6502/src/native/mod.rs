@@ -9,7 +9,6 @@
 
 mod code;
 mod conditions;
-mod flow;
 mod operations;
 mod routine;
 mod select;
@@ -17,6 +16,7 @@ mod select;
 use std::fmt::Write;
 
 use arcc_assembler::Source;
+use arcc_story_analysis::flow::Flow;
 use arcc_story_analysis::{Analysis, Profile};
 use arcc_zmachine::opcode::Opcode;
 
@@ -43,7 +43,7 @@ pub(crate) struct Translation {
 
 /// Whether it is proved that no routine ever has more than 16 values on its stack.
 pub(crate) fn has_shallow_stacks(analysis: &Analysis) -> bool {
-    let is_shallow = |routine| flow::Flow::new(analysis, routine, &Profile::default()).is_some();
+    let is_shallow = |routine| Flow::new(analysis, routine, &Profile::default()).is_some();
     analysis.is_complete() && analysis.routines.values().all(is_shallow)
 }
 

@@ -1,10 +1,10 @@
 //! Translating one instruction.
 
+use arcc_story_analysis::flow::named_variable;
 use arcc_zmachine::instruction::{Instruction, Target};
 use arcc_zmachine::opcode::{Kind, Op};
 
 use super::code::{Byte, Flag, Word};
-use super::flow::named_variable;
 use super::routine::{Translator, closed_label, framed_label, story_byte, story_word};
 use super::select::callee;
 use crate::constants::object_entries;

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use arcc_story_analysis::Profile;
+use arcc_story_analysis::flow::{self, Flow};
 use arcc_zmachine::instruction::Instruction;
 use arcc_zmachine::opcode::Op;
 
 use super::Budget;
-use super::flow::{self, Flow};
 use super::routine::{self, Slots};
 use crate::plan::Plan;
 
@@ -52,13 +52,9 @@ impl Candidate {
 /// A byte has a price, in cycles over the whole profile. Each routine takes the part that profits
 /// most at that price, and the price rises until all fit.
 pub(super) fn choose(plan: &Plan, profile: &Profile, budget: Budget) -> Choice {
-    let start = u32::from(plan.analysis.header.start);
-    let routines = plan.analysis.routines.values().filter(|routine| routine.address + 1 != start);
-    let ran = routines
-        .filter(|routine| profile.instructions.contains_key(&routine.instructions[0].address));
-    let flows = ran.filter_map(|routine| Flow::new(plan.analysis, routine, profile));
+    let flows = Flow::of_those_run(plan.analysis, profile);
     let mut low = budget.cycles_a_byte * u64::from(profile.turns.max(1));
-    let routines: Vec<_> = flows.map(|flow| candidates(plan, &flow, low)).collect();
+    let routines: Vec<_> = flows.iter().map(|flow| candidates(plan, flow, low)).collect();
     if let Some(choice) = choose_at(plan, &routines, budget, low) {
         return choice;
     }
@@ -110,13 +106,24 @@ fn candidates(plan: &Plan, flow: &Flow, price: u64) -> Vec<Candidate> {
     let mut parts: Vec<_> = counts.map(|&count| flow.hot_part(count)).collect();
     parts.dedup();
     let candidate = |part: BTreeSet<u32>| {
-        let cycles_saved = (flow.runs(&part) * SAVED_BY_INSTRUCTION)
-            .checked_sub(flow.runs(&flow.exits(&part)) * LOST_BY_LEAVING)?;
+        let cycles_saved = (runs(flow, &part) * SAVED_BY_INSTRUCTION)
+            .checked_sub(runs(flow, &exits(flow, &part)) * LOST_BY_LEAVING)?;
         let chosen = Chosen { flow: flow.clone(), part, slots: None };
         let bytes = size(plan, &Choice::new(), &chosen);
         (cycles_saved > 0).then_some(Candidate { chosen, bytes, cycles_saved })
     };
     parts.into_iter().filter_map(candidate).collect()
+}
+
+/// How often these instructions ran, in all.
+fn runs(flow: &Flow, part: &BTreeSet<u32>) -> u64 {
+    part.iter().map(|&address| u64::from(flow.count(address))).sum()
+}
+
+/// The instructions outside `part` that it leads to.
+fn exits(flow: &Flow, part: &BTreeSet<u32>) -> BTreeSet<u32> {
+    let next = part.iter().filter_map(|&address| flow.at(address)).flat_map(flow::successors);
+    next.filter(|address| !part.contains(address)).collect()
 }
 
 pub(super) fn callee(plan: &Plan, instruction: &Instruction) -> Option<u32> {
@@ -165,7 +172,7 @@ fn close(
     };
     let extra = size(plan, choice, &closed).saturating_sub(size(plan, choice, open));
     let calls = u64::from(flow.count(flow.instructions[0].address));
-    let added = flow.runs(&closed.part) - flow.runs(&open.part);
+    let added = runs(flow, &closed.part) - runs(flow, &open.part);
     let saved = calls * SAVED_BY_CLOSING + added * SAVED_BY_INSTRUCTION;
     (saved >= price * u64::from(extra)).then_some(closed)
 }
