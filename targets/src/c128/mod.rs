@@ -41,7 +41,7 @@ pub const MACHINE: Machine = Machine {
         },
     ],
     pictures: &[Width::Wide.format(), Width::Narrow.format()],
-    limits: "Stories of every version but 6, on 80 or 40 columns. About 45 KB fit in RAM, and 62 KB \
+    limits: "Stories of every version but 6, on 80 or 40 columns. About 36 KB fit in RAM, and 62 KB \
              more are kept once read.",
     emulator: Emulator {
         program: "x128",

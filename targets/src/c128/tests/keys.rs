@@ -3,6 +3,7 @@
 use arcc_test_support::shown;
 use arcc_test_support::zcode::assemble;
 
+use super::vice::{Roms, Vice};
 use super::*;
 use crate::c128::keyboard::{PLAIN, codes};
 use crate::parts::commodore::vice::firmware;
@@ -12,10 +13,13 @@ const RIGHT_SHIFT: usize = 52;
 const FRAME: u64 = 19_656;
 
 /// A story that prints the ZSCII of each key.
-fn echo() -> C128 {
+fn echo_release() -> Release {
     let story = assemble(5, "next:; read_char 1 -> g1; print_num g1; print_char 32; jz 0 ?next");
-    let mut c128 =
-        C128::new(&build(&Request::new(&story, "Keys"), "d81", Wide), Setup::USUAL).unwrap();
+    build(&Request::new(&story, "Keys"), "d81", Wide)
+}
+
+fn echo() -> C128 {
+    let mut c128 = C128::new(&echo_release(), Setup::USUAL).unwrap();
     c128.start().unwrap();
     c128.wait(2 * FRAME).unwrap();
     c128
@@ -54,6 +58,19 @@ fn a_held_key_repeats_after_half_a_second() {
         c128.run().unwrap();
         assert!(count.contains(&shown(&c128).split(' ').count()), "{}", shown(&c128));
     }
+}
+
+#[test]
+#[ignore = "needs VICE"]
+fn the_emulators_matrix_gives_the_same_keys() {
+    let mut vice = Vice::power_on(&echo_release(), Roms::Stub, &[]);
+    vice.start().unwrap();
+    let [a, b, two, up] = ['a', 'b', '2', '↑'].map(place);
+    for keys in [&[][..], &[a], &[a, b], &[], &[RIGHT_SHIFT, two], &[up], &[LEFT_SHIFT, a], &[]] {
+        vice.hold_keys(keys);
+    }
+    vice.run().unwrap();
+    assert_eq!(shown(&vice), "97 98 34 129 65");
 }
 
 #[test]

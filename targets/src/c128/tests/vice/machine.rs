@@ -33,7 +33,7 @@ pub struct Vice {
     images: Vec<PathBuf>,
     /// Where VICE leaves the 40-column screen's last frame as it ends.
     narrow_frame: PathBuf,
-    _folder: Rig,
+    folder: Rig,
     symbols: crate::Symbols,
     characters: Characters,
     wide: Option<Reader>,
@@ -123,7 +123,7 @@ impl Vice {
             monitor: Monitor::start(command, rig),
             images,
             narrow_frame,
-            _folder: folder,
+            folder,
             symbols: release.symbols.clone(),
             characters: Characters::of(release),
             wide: is_wide.then(|| Reader::of(release)),
@@ -148,6 +148,25 @@ impl Vice {
         self.watch(&["frame_tick"]);
         (0..count).for_each(|_| _ = self.monitor.send("x"));
         self.watch(&["key_take", "machine_halt"]);
+    }
+
+    /// Holds down the keys at these places of the matrix for three frames. The monitor cannot press
+    /// a key, so they go into a snapshot: a word for each of 16 rows, and then for each column.
+    pub fn hold_keys(&mut self, places: &[usize]) {
+        const MODULE_HEADER: usize = 22;
+        let path = self.folder.path("keys.vsf");
+        self.monitor.send(&format!("dump \"{}\"", path.display()));
+        let (mut snapshot, mut words) = (fs::read(&path).unwrap(), [0_u32; 24]);
+        for (row, column) in places.iter().map(|place| (place / 8, place % 8)) {
+            words[row] |= 1 << column;
+            words[16 + column] |= 1 << row;
+        }
+        let module = snapshot.windows(9).rposition(|name| name == b"KEYBOARD\0").unwrap();
+        let bytes = words.map(u32::to_le_bytes).concat();
+        snapshot[module + MODULE_HEADER..][..bytes.len()].copy_from_slice(&bytes);
+        fs::write(&path, snapshot).unwrap();
+        self.monitor.send(&format!("undump \"{}\"", path.display()));
+        self.pass_frames(3);
     }
 
     /// Ends the emulation, and gives a whole frame of the screen in use as a PNG.

@@ -9,7 +9,7 @@ use arcc_imgconv::{Cover, FileName, Gallery, Target, read_picture};
 use arcc_test_support::examples::Example;
 use arcc_workbench::walk::Step;
 
-use self::machine::{Roms, Vice};
+pub(super) use self::machine::{Roms, Vice};
 use super::*;
 use crate::parts::commodore::vice::frame;
 
