@@ -18,7 +18,7 @@ const LEAST: usize = 16 * BANK;
 const MOST: usize = 128 * BANK;
 const HEADER: u16 = 0x4000;
 
-pub(super) fn pack(job: &Job) -> Result<Packed, Error> {
+pub(super) fn pack(job: &Job, is_lean: bool) -> Result<Packed, Error> {
     let too_large = |needed| Error::TooLarge {
         what: job.content().into(),
         place: "a cartridge".into(),
@@ -26,7 +26,8 @@ pub(super) fn pack(job: &Job) -> Result<Packed, Error> {
         available: MOST,
         advice: OTHER_MACHINE.into(),
     };
-    let machines = [Model::Msx1, Model::Msx2].map(|model| machine(job, model));
+    let machines =
+        [Model::Msx1, Model::Msx2].map(|model| Machine { is_lean, ..machine(job, model) });
     body::check_size(job, &machines, MOST, too_large)?;
     let mut body = Body::fit(job, machines, 1)?;
     let [programs, volumes] = body.sizes();
@@ -58,7 +59,7 @@ pub(super) fn pack(job: &Job) -> Result<Packed, Error> {
 }
 
 fn machine(job: &Job, model: Model) -> Machine {
-    let mut machine = layer::machine(job, model, 1);
+    let mut machine = Machine { is_quick: true, ..layer::machine(job, model, 1) };
     // Before the font, which ends on a page's boundary.
     machine.first.insert(2, asm!("msx/asm/store/cartridge.z80"));
     // The list of saves may be the SRAM's, so its heading is a variable.

@@ -18,7 +18,7 @@ pub const TRACK_SECTORS: usize = 9;
 pub const BOOT_SECTOR: u16 = 0xc000;
 const STAMP_OFFSET: usize = 0x100;
 
-pub(super) fn pack(job: &Job, geometry: Geometry) -> Result<Packed, Error> {
+pub(super) fn pack(job: &Job, geometry: Geometry, is_lean: bool) -> Result<Packed, Error> {
     let mut disk = Disk::format(geometry);
     let (capacity, cluster) = (disk.free_bytes(), geometry.cluster_size());
     let (size, drive, advice) = match geometry {
@@ -32,7 +32,8 @@ pub(super) fn pack(job: &Job, geometry: Geometry) -> Result<Packed, Error> {
         available: capacity,
         advice: if needed > 1 << 20 { OTHER_MACHINE } else { advice }.into(),
     };
-    let machines = [Model::Msx1, Model::Msx2].map(|model| machine(job, model, geometry));
+    let machines = [Model::Msx1, Model::Msx2]
+        .map(|model| Machine { is_lean, ..machine(job, model, geometry) });
     body::check_size(job, &machines, capacity, too_large)?;
     let mut body = Body::fit(job, machines, geometry.data_sector())?;
     let [programs, volumes] = body.sizes();
@@ -69,7 +70,7 @@ pub(super) fn pack(job: &Job, geometry: Geometry) -> Result<Packed, Error> {
 /// An MSX1 cannot spare the RAM for a whole track, nor for a second buffer.
 fn machine(job: &Job, model: Model, geometry: Geometry) -> Machine {
     let (run, buffers, volume) = match model {
-        Model::Msx1 => (2, 2, asm!("msx/asm/store/direct.z80")),
+        Model::Msx1 => (3, 3, asm!("msx/asm/store/direct.z80")),
         Model::Msx2 => (TRACK_SECTORS, TRACK_SECTORS + 1, asm!("parts/z80/asm/sector_cache.z80")),
     };
     let mut machine = layer::machine(job, model, buffers);
@@ -85,6 +86,7 @@ fn machine(job: &Job, model: Model, geometry: Geometry) -> Machine {
         ("MEDIA_BYTE", geometry.media.into()),
         ("STAMP_OFFSET", STAMP_OFFSET),
     ]));
+    machine.reads_ahead = model == Model::Msx1;
     machine.appendix = art::loading_screen(job, model);
     machine
 }

@@ -91,6 +91,7 @@ pub(super) fn machine(job: &Job, model: Model, buffer_sectors: usize) -> Machine
         fast,
         constants: symbols([
             ("MSX2", (model == Model::Msx2).into()),
+            ("DRAWS_RUNS", 1),
             ("BAND_ROWS", job.band_rows.into()),
             ("EXTRA_GLYPHS", extras.len()),
             ("UNDERLINED", underlined(extras)),

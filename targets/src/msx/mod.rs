@@ -16,6 +16,7 @@ use arcc_imgconv::Target;
 pub use self::layer::Model;
 use self::simulator::{Hardware, Msx};
 use crate::Argument::{Image, Words};
+use crate::parts::z80::pack_fully;
 use crate::{Emulator, Machine, Medium};
 
 pub const MACHINE: Machine = Machine {
@@ -33,20 +34,20 @@ pub const MACHINE: Machine = Machine {
                 Image,
                 Words(&["-romtype", "ASCII8SRAM32", "-command", include_str!("own_sram.tcl")]),
             ],
-            pack: cartridge::pack,
+            pack: |job| pack_fully(|is_lean| cartridge::pack(job, is_lean)),
             ..DSK
         },
         DSK,
         Medium {
             name: "dsk-ss",
             description: "the same on one side, for any drive: 360K",
-            pack: |job| disk::pack(job, Geometry::SINGLE_SIDED),
+            pack: |job| pack_fully(|is_lean| disk::pack(job, Geometry::SINGLE_SIDED, is_lean)),
             ..DSK
         },
     ],
     pictures: &[Target::Ms1, Target::Ms2],
-    limits: "42 columns, or 80 on an MSX2 without pictures; dynamic memory up to about 15 KB, or \
-             32 KB on an MSX2.",
+    limits: "42 columns, or 80 on an MSX2 without pictures; dynamic memory up to about 14 KB, or \
+             28 KB on an MSX2.",
     emulator: Emulator {
         program: "openmsx",
         install: "openMSX with C-BIOS (`apt install openmsx cbios`), and for a disk the ROMs of a \
@@ -61,6 +62,6 @@ const DSK: Medium = Medium {
     page_time: Some(150),
     saves: &saves::DSK,
     arguments: &[Words(&["-machine", "Philips_NMS_8250", "-diska"]), Image],
-    pack: |job| disk::pack(job, Geometry::DOUBLE_SIDED),
+    pack: |job| pack_fully(|is_lean| disk::pack(job, Geometry::DOUBLE_SIDED, is_lean)),
     power_on: |release| Ok(Box::new(Msx::new(release, Hardware::least_for(release))?)),
 };

@@ -70,7 +70,7 @@ fn an_msx2_with_half_the_video_memory_plays_as_an_msx1() {
 #[test]
 fn a_story_beyond_an_msx1_is_built_for_the_msx2_alone() {
     let wide = assemble(5, "loadb 0 33 -> sp; jl sp 62 ?narrow; read TEXT PARSE -> sp; narrow:");
-    let large = Probe { table_bytes: 28_000, ..Probe::of(32) }.story();
+    let large = Probe { table_bytes: 24_000, ..Probe::of(28) }.story();
     for (story, reason) in [(wide, "wants 62 columns"), (large, "bytes too large")] {
         let release = build(&story, "rom");
         assert_shows(&release.report.to_string(), reason);
@@ -100,4 +100,11 @@ fn the_arrows_and_escape_have_the_standards_codes() {
     for (key, code) in "↑↓←→\x1b\x08\n~".chars().zip([129, 130, 131, 132, 27, 8, 13, 126]) {
         assert_eq!(machine.type_key(key).unwrap().text.trim(), code.to_string());
     }
+}
+
+#[test]
+fn a_cartridge_undoes_several_turns_on_an_msx1_however_long_its_story() {
+    let mut machine = start(&build(&Probe::of(60).story(), "rom"), Hardware::new(Model::Msx1));
+    play(&mut machine, &[("k", ""), ("c", ""), ("k", ""), ("c", "Count 2.")]);
+    play(&mut machine, &[("u", "Result 2."), ("u", "Result 2."), ("n", "Count 0.")]);
 }

@@ -11,6 +11,7 @@ use std::{env, fs};
 use arcc_assembler::Symbols;
 use arcc_disk_images::fat::{Disk, Geometry};
 use arcc_imgconv::{Cover, Dither, FileName, Gallery, read_picture};
+use arcc_story_analysis::{Analysis, Profile};
 use arcc_test_support::examples::{Example, SALTMARSH};
 use arcc_test_support::{Rehearsal, Rig};
 
@@ -51,7 +52,10 @@ fn castle(medium: &str) -> Release {
 
 fn saltmarsh(medium: &str) -> (Example, Release) {
     let game = Example::compile(SALTMARSH);
-    let request = Request { info: game.info.as_ref(), ..request(&game.story) };
+    let info = game.info.as_ref();
+    let profile =
+        Profile::record(&Analysis::new(&game.story, info).unwrap(), &[game.walk.commands()]);
+    let request = Request { info, profile: Some(&profile), ..request(&game.story) };
     let release = try_build(&request, medium).unwrap();
     (game, release)
 }
@@ -213,7 +217,8 @@ fn saltmarsh_takes_the_time_that_the_simulator_says() {
     let (game, release) = saltmarsh("rom");
     for model in MODELS {
         let mut session = Session::new(&release, Hardware::new(model));
-        let [_, mean] = session.mean_turn(&game, &format!("{} {CARTRIDGE}", c_bios(model)), 0.04);
+        // C-BIOS spends less on an interrupt than a maker's BIOS, which the simulator follows.
+        let [_, mean] = session.mean_turn(&game, &format!("{} {CARTRIDGE}", c_bios(model)), 0.07);
         assert!(mean <= 0.30);
     }
 }
