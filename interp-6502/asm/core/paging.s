@@ -8,6 +8,9 @@
 ;
 ; A turn that needs more pages than there are frames is counted in short stretches. Its pages that
 ; are used throughout then stay, and those that are used once share the few frames left.
+;
+; A turn that outgrows the cache is counted in stretches of six reads, so its busy pages stay and
+; the rest share a few frames.
 
 @defn ABSENT, 0
 @defn IN_BANKS, 1

@@ -1,4 +1,16 @@
 //! The Apple IIe with 128 KB, on a disk that starts by itself.
+//!
+//! - Auxiliary memory is filled by the loader, and is no cache. A motor that must start costs more
+//!   than a turn, and a track loads in half a second. Those pages are on the disk only once, so two
+//!   disks hold more than the story disk alone.
+//! - Text is drawn wherever there is a band. With no interrupt, a split screen would hold only
+//!   while the game waits. Its strokes are four dots wide, which a colour screen shows as white,
+//!   and that leaves 40 columns.
+//! - Drawn text is never scrolled. Drawing a cell costs little more than moving it, and only the
+//!   cells that differ are drawn.
+//! - Nothing is packed but pictures. Unpacking a sector takes longer than reading one.
+//! - Keys and the clock are served from every loop that waits, the drive's too, since the keyboard
+//!   holds one key and there is no timer.
 
 mod blocks;
 mod boot;

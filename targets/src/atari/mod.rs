@@ -1,4 +1,12 @@
 //! The Atari 800XL and 130XE, on disk, on tape and as a program file.
+//!
+//! - The OS is switched in only for a sector. `SIOV` serves every drive and SD device, and does all
+//!   writing. Our own routine reads at high speed only once the OS has been timed and found slow,
+//!   so a patched OS, a hard disk or an emulator's short-cut is never made slower.
+//! - There is no file system. With no DOS in memory, files would help nobody. Saves have fixed
+//!   slots and a directory in two copies.
+//! - The band's interrupt reads the scan line to find its strip, so a missed interrupt cannot shift
+//!   the colours of later ones.
 
 mod boot;
 mod cover;

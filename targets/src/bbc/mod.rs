@@ -1,4 +1,12 @@
 //! The BBC Micro Model B and the Master 128, from a DFS disk. Text only.
+//!
+//! - One disk has three interpreters. The fitter needs one size of screen and one long run of RAM,
+//!   and the models differ in both. With sideways RAM a Model B shows mode 7 from `$3C00`, so that
+//!   the run goes on into a bank.
+//! - The loader fills the banks, by whole tracks. A page that is read alone costs a turn of the
+//!   disk, and often the motor's start.
+//! - Saves are slots in one file. The catalogue has no second copy, so a save never writes it.
+//! - The OS and the DFS stay. One call serves both disk controllers.
 
 mod boot;
 mod disk;

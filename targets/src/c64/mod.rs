@@ -1,4 +1,11 @@
 //! The Commodore 64, on disk, tape and cartridge.
+//!
+//! - A picture from disk is a coroutine of the wait for a key. Its unpacker's few bytes of stack
+//!   are put aside when a key comes.
+//! - A clear band is an invalid video mode, which shows black. A picture loads unseen, and the
+//!   clear and redraw that follow undo and restore read nothing.
+//! - A cartridge is not packed. It has room to spare, and copying is several times quicker than
+//!   unpacking.
 
 mod boot;
 mod cartridge;

@@ -1,4 +1,21 @@
 //! The Amstrad CPC: a disk or a tape, for machines of 64K and of 128K.
+//!
+//! - The screen is at $4000, where the banks appear. A bank then hides nothing that the core uses,
+//!   and a copy needs no buffer.
+//! - A disk has two interpreters and one volume. The layout is fixed at build time, and one layout
+//!   for both sizes would leave a 6128 a 464's undo and dynamic memory.
+//! - Text is in mode 2 under the band too. One routine serves every game, a glyph needs no
+//!   shifting, and twelve rows need the width.
+//! - The screen is moved to meet an interrupt. Shifting the vertical sync puts one two lines before
+//!   the band's end, so the split costs almost no waiting.
+//! - The read loop plays the raster's script, one command after each byte, since a sector lasts for
+//!   most of a frame.
+//! - The tape's signal is the firmware's, in code of our own. The firmware's RAM is the story's by
+//!   then.
+//! - A larger disk is a data disk with more tracks. AMSDOS can start it and list its saves, and the
+//!   story lies beyond the file system.
+//! - Where the disk is read in play, a key starts its motor, which takes a second to reach its
+//!   speed.
 
 mod art;
 mod disk;

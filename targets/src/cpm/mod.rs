@@ -1,4 +1,9 @@
 //! CP/M 2.2 or 3 on a Z80: a program, and a story file beside it when memory is too small.
+//!
+//! - CP/M's story file is known by its content, and each page by a sum. A program cannot learn its
+//!   own name, and CP/M 2.2 reads from whatever disk is in the drive.
+//! - The terminal is asked first, and the player only if it is silent. No install step and no build
+//!   option can then be wrong.
 
 mod layer;
 mod program;

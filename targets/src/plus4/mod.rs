@@ -1,4 +1,11 @@
 //! The Commodore Plus/4, on disk and as a program file.
+//!
+//! - Only a 1551 goes through the kernal. Its serial routines turn interrupts off as they please,
+//!   which would upset the split.
+//! - Text beside a band stays in multicolour mode. Two bad lines meet at the split and leave time
+//!   for two stores, not three.
+//! - It listens at the double clock. At the slow one, the cycles between two bad lines are too few
+//!   to follow a talker.
 
 mod boot;
 mod disk;

@@ -1,4 +1,12 @@
 //! The ZX Spectrum: a tape for the 48K or the 128K, or a disk for the +3.
+//!
+//! - The Spectrum notes how wide each row is, so a scroll moves only text, and a glyph on a blank
+//!   row needs no mask.
+//! - The +3's disk controller is driven directly. +3DOS would take part of a bank and the system
+//!   variables, and the simulator can model the controller but has no ROM. The disk keeps a
+//!   standard directory, and one sector write commits a save.
+//! - A picture is packed again as three streams, so that it unpacks in the band's own memory with
+//!   no buffer.
 
 mod art;
 mod disk;

@@ -1,6 +1,25 @@
 //! What the Commodore machines share: disks, the serial bus, and the drive that a simulator has.
 //!
 //! `bus.md` lists what a machine supplies.
+//!
+//! - No kernal I/O. Our own serial routines leave the kernal switched out, have time-outs, keep
+//!   clear of the raster split, and are out of reach of a fast-load cartridge's hooks.
+//! - A loader of six blocks, then a stream. Each sector is unpacked into place while the drive
+//!   reads the next. It can so fill RAM that `LOAD` cannot reach, and only the six blocks come at
+//!   the kernal's pace.
+//! - The fast loader's drive code lies on the disk. The computer keeps only a stub that has the
+//!   drive read it, so it costs little RAM and can be brought back at any time. It uses CLOCK and
+//!   DATA alone, and any ATN sends the drive back to its DOS. So other drives stay silent, and the
+//!   code for saves needs to know nothing of it.
+//! - Asking for a sector and fetching it are two orders. The drive reads the next page while the
+//!   last is used; a quarter of all misses want it.
+//! - Saves stay with DOS. Drive code that wrote would have to keep the directory and the map right.
+//! - Pages are raw sectors, and pictures are files. A page must be one sector of 256 bytes to be
+//!   one read. A picture is read in order, so it can be a file, and the disk of a story that fits
+//!   in RAM is then an ordinary DOS disk. A chained file of pages would survive `VALIDATE`, but its
+//!   links would displace two bytes a page into RAM.
+//! - A save is written under another name and then renamed. DOS's own `@` replacement is known to
+//!   damage disks, and scratching first would leave a moment with no save.
 
 pub mod cia;
 pub mod disks;
