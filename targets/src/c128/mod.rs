@@ -1,4 +1,13 @@
 //! The Commodore 128, on disks that start by themselves, with either of its screens.
+//!
+//! - Each screen has its own interpreter on the disk. The core is assembled for one width, and a
+//!   variable one would slow every machine. They share the story's pages, and one loader that the
+//!   boot file patches.
+//! - Under a band, 80-column text is drawn in the bitmap. The VDC has no raster interrupt to split
+//!   its screen with.
+//! - Bank 1 is a cache with eight places for each page. With the core's one place, the pages of a
+//!   large story's turn push each other out.
+//! - The keyboard scan is our own. The kernal's needs three pages of its variables.
 
 mod boot;
 mod cover;

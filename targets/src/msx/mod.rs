@@ -1,4 +1,12 @@
 //! The MSX: a cartridge or a disk, each with one interpreter for the MSX1 and one for the MSX2.
+//!
+//! - An MSX image holds two interpreters, since width, pictures and memory differ between the
+//!   models, and the story once.
+//! - Its text is kept in RAM and drawn once a reply, because video memory is too slow to scroll. An
+//!   MSX2's spare video memory is its banks.
+//! - The BIOS is paged in for each interrupt: it knows the national keyboard, and stops the disk's
+//!   motor.
+//! - SRAM is laid out as FAT12, so one file system in assembly and one in Rust serve both media.
 
 mod art;
 mod body;
