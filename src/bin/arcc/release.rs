@@ -53,7 +53,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         .iter()
         .try_for_each(|note| files::print(&harmless(&format!("  {note}\n"))))?;
     for (machine, reason) in &publication.left_out {
-        files::tell(&format!("arcc: warning: left out the {machine}: {reason}\n"));
+        files::tell(&format!("arcc: warning: left out {machine}: {reason}\n"));
     }
     Ok(())
 }
