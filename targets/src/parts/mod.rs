@@ -1,5 +1,7 @@
 //! What machines share. Nothing here names one.
 
+#[cfg(test)]
+pub mod castle;
 pub mod commodore;
 pub mod font;
 pub mod mos6502;

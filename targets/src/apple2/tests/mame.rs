@@ -8,31 +8,22 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::{env, fs};
 
-use arcc_imgconv::{Cover, Dither, Dots, FileName, Gallery, read_picture};
+use arcc_imgconv::{Cover, Dither, Dots, read_picture};
 use arcc_test_support::examples::{Example, SALTMARSH};
 use arcc_test_support::{Rehearsal, Rig};
 
 use super::*;
 use crate::apple2::boot::{self, Driver};
 use crate::apple2::simulator::key_code;
+use crate::parts::castle::{self, GAME};
 
-const FOLDER: &str = "../examples/last-castle";
 const LOW_ROM: &str = "342-0304-a.e10";
 const HIGH_ROM: &str = "342-0303-a.e8";
 const OTHER_ROMS: [(&str, usize); 3] =
     [("342-0265-a.chr", 4096), ("341-0027-a.p5", 256), ("341-0028-a.rom", 256)];
 const KEYBOARD_ROM: &str = "341-0132-d.e12";
 
-static GAME: LazyLock<Example> =
-    LazyLock::new(|| Example::compile(&format!("{FOLDER}/last-castle.storyarc")));
-static SLOTS: LazyLock<Vec<Slot>> = LazyLock::new(|| {
-    let mut gallery = Gallery::default();
-    for id in 1..=4 {
-        let name = format!("{FOLDER}/art/{id}.png");
-        gallery.add_file(FileName::Master(id), name.clone(), fs::read(name).unwrap());
-    }
-    gallery.slots(Target::Ap2, Mode::Twelve, Dither::default()).unwrap()
-});
+static SLOTS: LazyLock<Vec<Slot>> = LazyLock::new(|| castle::slots(Target::Ap2));
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Roms {
@@ -189,7 +180,7 @@ fn from_our_stub_long_stories_play_in_80_columns() {
 #[test]
 #[ignore = "needs MAME"]
 fn the_cover_shows_while_the_game_loads() {
-    let cover = Cover::new(&fs::read(format!("{FOLDER}/cover.png")).unwrap()).unwrap();
+    let cover = castle::cover();
     let rig = run(Roms::Stub, &castle("dsk", Some((&cover, Dither::None))), "", 7);
     assert_screenshot_has(&rig, &cover.screen(Target::Ap2, 24, Dither::None).dots());
 }

@@ -11,6 +11,7 @@ use arcc_test_support::{Rehearsal, Rig};
 use super::*;
 use crate::bbc::layer::{HIGH_VIDEO, LOW_CRTC_START, LOW_VIDEO};
 use crate::bbc::simulator::Text;
+use crate::parts::castle;
 
 const SECOND: u64 = 2_000_000;
 
@@ -64,9 +65,9 @@ fn assert_agrees(
 fn our_example_is_won_in_the_simulators_time() {
     const DSD: &Medium =
         &Medium { pack: |job| disk::pack(job, Sides::Two, Model::Sideways), ..MACHINE.media[1] };
-    let example = Example::compile("../examples/last-castle/last-castle.storyarc");
+    let example = &*castle::GAME;
     for (model, owner) in [("Master", MASTER), ("B-DFS1.2", Owner { medium: DSD, ..FOUR_BANKS })] {
-        let release = owner.build_example(&example);
+        let release = owner.build_example(example);
         let mut rehearsal = Rehearsal::of(owner.power_on(&release));
         example.follow(&mut rehearsal);
         let times = assert_agrees(model, owner, &release, &rehearsal).times;

@@ -6,14 +6,14 @@
 use std::{env, fs};
 
 use arcc_disk_images::cpm::Disk;
-use arcc_imgconv::{Dither, FileName, Gallery, read_picture};
+use arcc_imgconv::read_picture;
 use arcc_test_support::examples::{Example, SALTMARSH};
 use arcc_test_support::{Rehearsal, Rig};
 
 use super::super::simulator::as_run_by;
 use super::*;
+use crate::parts::castle;
 
-const CASTLE: &str = "../examples/last-castle";
 const RUN_DISC: &str = r#"run"disc\n"#;
 
 struct Session {
@@ -124,13 +124,8 @@ impl Session {
 }
 
 fn win_the_last_castle(medium: &str, machine: &str, command: &str) {
-    let (game, mut gallery) =
-        (Example::compile(&format!("{CASTLE}/last-castle.storyarc")), Gallery::default());
-    for id in 1..=4 {
-        let name = format!("{CASTLE}/art/{id}.png");
-        gallery.add_file(FileName::Master(id), name.clone(), fs::read(name).unwrap());
-    }
-    let slots = gallery.slots(Target::Cpc, Mode::Twelve, Dither::default()).unwrap();
+    let game = &*castle::GAME;
+    let slots = castle::slots(Target::Cpc);
     let art = Pictures { mode: 12, slots: slots.iter().map(|it| (it.id, it.to_bytes())).collect() };
     let request =
         Request { info: game.info.as_ref(), pictures: Some(&art), ..request(&game.story) };

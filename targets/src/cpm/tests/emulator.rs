@@ -6,11 +6,11 @@
 use std::env;
 use std::path::PathBuf;
 
-use arcc_test_support::examples::Example;
 use arcc_test_support::{Rehearsal, Rig};
 use arcc_zmachine::Story;
 
 use super::*;
+use crate::parts::castle;
 use crate::{Argument, saves};
 
 fn python() -> String {
@@ -35,7 +35,7 @@ fn type_into(rig: &Rig, keys: &str, terminal: &str) -> String {
 #[test]
 #[ignore = "needs cpm80 and pyte"]
 fn the_last_castle_is_won_with_a_save_and_a_restore_on_two_terminals() {
-    let game = Example::compile("../examples/last-castle/last-castle.storyarc");
+    let game = &*castle::GAME;
     for (kind, terminal, force_paging) in
         [(Kind::Utf8, "ansi", false), (Kind::Adm3a, "adm3a", true)]
     {

@@ -10,7 +10,7 @@ use std::{env, fs};
 
 use arcc_assembler::Symbols;
 use arcc_disk_images::fat::{Disk, Geometry};
-use arcc_imgconv::{Cover, Dither, FileName, Gallery, read_picture};
+use arcc_imgconv::{Dither, read_picture};
 use arcc_story_analysis::{Analysis, Profile};
 use arcc_test_support::examples::{Example, SALTMARSH};
 use arcc_test_support::{Rehearsal, Rig};
@@ -18,8 +18,8 @@ use arcc_test_support::{Rehearsal, Rig};
 use super::super::layer;
 use super::*;
 use crate::Argument;
+use crate::parts::castle::{self, GAME};
 
-const FOLDER: &str = "../examples/last-castle";
 const MACHINES: &str = "/usr/share/openmsx/machines";
 const CARTRIDGE: &str = "-cart game.rom -romtype ASCII8SRAM8";
 /// The MSX1 has no drive of its own, so it gets the other's in a cartridge.
@@ -29,25 +29,17 @@ const DRIVE: &str = r#"<msxconfig><devices><primary slot="any"><secondary slot="
     <rom><filename>PHILIPSDISK.rom</filename></rom><drives>1</drives></WD2793>
     </secondary></primary></devices></msxconfig>"#;
 
-static CASTLE: LazyLock<Example> =
-    LazyLock::new(|| Example::compile(&format!("{FOLDER}/last-castle.storyarc")));
 static ART: LazyLock<[Pictures; 2]> = LazyLock::new(|| {
-    let mut gallery = Gallery::default();
-    for id in 1..=4 {
-        let name = format!("{FOLDER}/art/{id}.png");
-        gallery.add_file(FileName::Master(id), name.clone(), fs::read(name).unwrap());
-    }
     MODELS.map(|model| {
-        let slots = gallery.slots(model.format(), Mode::Twelve, Dither::default()).unwrap();
+        let slots = castle::slots(model.format());
         Pictures { mode: 12, slots: slots.iter().map(|slot| (slot.id, slot.to_bytes())).collect() }
     })
 });
 
 fn castle(medium: &str) -> Release {
-    let cover = Cover::new(&fs::read(format!("{FOLDER}/cover.png")).unwrap()).unwrap();
-    let (info, cover) = (CASTLE.info.as_ref(), Some((&cover, Dither::default())));
-    try_build(&illustrated(Request { info, cover, ..request(&CASTLE.story) }, &ART), medium)
-        .unwrap()
+    let cover = castle::cover();
+    let (info, cover) = (GAME.info.as_ref(), Some((&cover, Dither::default())));
+    try_build(&illustrated(Request { info, cover, ..request(&GAME.story) }, &ART), medium).unwrap()
 }
 
 fn saltmarsh(medium: &str) -> (Example, Release) {
@@ -90,7 +82,7 @@ impl Session {
     fn win_the_castle(&mut self) {
         let machine = &mut self.rehearsal;
         machine.start().unwrap();
-        for (number, step) in CASTLE.walk.steps.iter().enumerate() {
+        for (number, step) in GAME.walk.steps.iter().enumerate() {
             let Some(line) = &step.typed else { continue };
             if number == 12 {
                 play(machine, &[("save", "no saves."), ("half", "saved"), (line, "")]);
@@ -164,7 +156,7 @@ fn the_castle_is_won_from_a_cartridge_on_both_models_with_a_save_in_sram() {
         session.rig.run("mcopy", &["-i", sram, "::HALF.SAV", "half"]);
         let (store, contents) = crate::saves::list(&session.rig.read(sram)).unwrap();
         assert!(store.extension == "sram" && contents.saves[0].bytes == session.rig.read("half"));
-        let story = arcc_zmachine::Story::load(&CASTLE.story).unwrap();
+        let story = arcc_zmachine::Story::load(&GAME.story).unwrap();
         crate::saves::decode(&story, &contents.saves[0].bytes).unwrap();
     }
 }

@@ -6,18 +6,18 @@ use std::path::PathBuf;
 
 use arcc_assembler::{Cpu, Program, Symbols};
 use arcc_disk_images::cbm::Disk;
-use arcc_imgconv::{Dither, FileName, Gallery, read_picture};
+use arcc_imgconv::{Dither, read_picture};
 use arcc_simulators::{Fault, Screen, Stop};
 use arcc_test_support::Rig;
 
 use super::*;
+use crate::parts::castle;
 use crate::parts::commodore::vice::{Monitor, firmware, own_rom};
 use crate::parts::commodore::{dos, petscii};
 use crate::parts::mos6502::matrix::Characters;
 use crate::plus4::layer::{CODE_START, MATRIX};
 use crate::plus4::simulator::kernal::{GETIN, KEY_BUFFER, KEY_COUNT};
 
-const CASTLE: &str = "../examples/last-castle";
 /// Where the 320x200 display starts in a screenshot of a PAL machine.
 const DISPLAY: (u32, u32) = (32, 40);
 const VIRTUAL_DRIVE: &str = "-drive8type 0 +drive8truedrive -iecdevice8";
@@ -186,18 +186,13 @@ fn assert_dots(png: &[u8], dots: &[u32]) {
     assert!(below.all(|dot| is_like(dot, [0; 3]) || is_like(dot, [255; 3])));
 }
 
-fn castle() -> (Example, Vec<Slot>) {
-    let mut gallery = Gallery::default();
-    for id in 1..=4 {
-        let name = format!("{CASTLE}/art/{id}.png");
-        gallery.add_file(FileName::Master(id), name.clone(), fs::read(name).unwrap());
-    }
-    let slots = gallery.slots(Target::P4, Mode::Twelve, Dither::default()).unwrap();
-    (Example::compile(&format!("{CASTLE}/last-castle.storyarc")), slots)
+fn castle() -> (&'static Example, Vec<Slot>) {
+    let slots = castle::slots(Target::P4);
+    (&castle::GAME, slots)
 }
 
 /// RAM does not hold the pictures as well, so a program file has none.
-fn build_castle((game, slots): &(Example, Vec<Slot>), medium: &str) -> Release {
+fn build_castle((game, slots): &(&Example, Vec<Slot>), medium: &str) -> Release {
     let pictures =
         Pictures { mode: 12, slots: slots.iter().map(|slot| (slot.id, slot.to_bytes())).collect() };
     let (info, pictures) = (game.info.as_ref(), Some(&pictures).filter(|_| medium != "prg"));

@@ -2,38 +2,29 @@
 
 mod machine;
 
-use std::fs;
 use std::sync::LazyLock;
 
-use arcc_imgconv::{Cover, FileName, Gallery, Target, read_picture};
-use arcc_test_support::examples::Example;
+use arcc_imgconv::{Target, read_picture};
 use arcc_workbench::walk::Step;
 
 pub(super) use self::machine::{Roms, Vice};
 use super::*;
+use crate::parts::castle::{self, GAME};
 use crate::parts::commodore::vice::frame;
 
-const FOLDER: &str = "../examples/last-castle";
 /// Where the VDC's display starts in a screenshot.
 const WIDE_DISPLAY: (u32, u32) = (112, 39);
 const WIDE_COLOURS: [&str; 5] = ["-VDCfilter", "0", "-VDCextpal", "-VDCpalette", "vdc_deft"];
 
-static GAME: LazyLock<Example> =
-    LazyLock::new(|| Example::compile(&format!("{FOLDER}/last-castle.storyarc")));
 static PICTURES: LazyLock<[Pictures; 2]> = LazyLock::new(|| {
-    let mut gallery = Gallery::default();
-    for id in 1..=4 {
-        let name = format!("{FOLDER}/art/{id}.png");
-        gallery.add_file(FileName::Master(id), name.clone(), fs::read(name).unwrap());
-    }
     BOTH_WIDTHS.map(|width| {
-        let slots = gallery.slots(width.format(), Mode::Twelve, Dither::default()).unwrap();
+        let slots = castle::slots(width.format());
         Pictures { mode: 12, slots: slots.iter().map(|slot| (slot.id, slot.to_bytes())).collect() }
     })
 });
 
 fn example(medium: &str, width: Width) -> Release {
-    let cover = Cover::new(&fs::read(format!("{FOLDER}/cover.png")).unwrap()).unwrap();
+    let cover = castle::cover();
     let request = Request {
         info: GAME.info.as_ref(),
         pictures: Some(&PICTURES[0]),

@@ -1,26 +1,14 @@
 //! The illustrated example in VICE, from its source and art. These need `vice` and `open-roms`.
 
-use std::fs;
 use std::sync::LazyLock;
 
-use arcc_imgconv::{Dither, FileName, Gallery};
 use arcc_test_support::examples::{Example, SALTMARSH};
 use arcc_workbench::walk::Step;
 
 use super::*;
+use crate::parts::castle::{self, GAME};
 
-const FOLDER: &str = "../examples/last-castle";
-
-static GAME: LazyLock<Example> =
-    LazyLock::new(|| Example::compile(&format!("{FOLDER}/last-castle.storyarc")));
-static SLOTS: LazyLock<Vec<Slot>> = LazyLock::new(|| {
-    let mut gallery = Gallery::default();
-    for id in 1..=4 {
-        let name = format!("{FOLDER}/art/{id}.png");
-        gallery.add_file(FileName::Master(id), name.clone(), fs::read(name).unwrap());
-    }
-    gallery.slots(Target::C64, Mode::Twelve, Dither::default()).unwrap()
-});
+static SLOTS: LazyLock<Vec<Slot>> = LazyLock::new(|| castle::slots(Target::C64));
 
 fn release(medium: &'static str) -> Release {
     let slots = SLOTS.iter().map(|slot| (slot.id, slot.to_bytes())).collect();
