@@ -117,10 +117,7 @@ fn a_machine_that_the_game_does_not_fit_is_named_and_the_rest_is_built() {
     put(folder.path(), "big.zil", source);
     put_own_player(folder.path());
     let errors = succeeds(folder.path(), &["release", "big.zil", "--player", "own"]);
-    assert!(
-        errors.contains("left out CP/M: ") && errors.contains("does not fit"),
-        "{errors}"
-    );
+    assert!(errors.contains("left out CP/M: ") && errors.contains("does not fit"), "{errors}");
     let files = members(&fs::read(folder.path().join("big-release/big.zip")).unwrap());
     assert!(files.contains_key("big-c64.d64") && !files.contains_key("big-cpm.com"));
 }
