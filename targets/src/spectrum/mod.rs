@@ -55,7 +55,7 @@ pub const MACHINE: Machine = Machine {
         },
     ],
     pictures: &[Target::Zx3],
-    limits: "42 columns; dynamic memory up to about 22 KB.",
+    limits: "42 columns; dynamic memory up to about 22 KB, or 17 KB on a disk.",
     emulator: Emulator {
         program: "fuse",
         install: "Fuse with its ROMs (`apt install fuse-emulator-gtk spectrum-roms`)",
