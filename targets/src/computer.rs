@@ -33,6 +33,11 @@ pub trait Computer: Simulator {
         false
     }
 
+    /// A crash at the present instruction.
+    fn crash(&self, reason: &str) -> Fault {
+        Fault::Crash { address: self.address(), reason: reason.into() }
+    }
+
     /// Lets time pass without a key.
     fn wait(&mut self, cycles: u64) -> Result<(), Fault> {
         let end = self.cycles() + cycles;

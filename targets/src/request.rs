@@ -60,3 +60,9 @@ pub(crate) fn sample_cover() -> Cover {
     let art = arcc_imgconv::RgbImage::from_fn(320, 200, dot);
     Cover::new(&arcc_imgconv::write_png(&art).unwrap()).unwrap()
 }
+
+/// With the seed that the reference interpreter has in differential tests.
+#[cfg(test)]
+pub(crate) fn request(story: &[u8]) -> Request<'_> {
+    Request { seed: Some(arcc_test_support::differential::SEED), ..Request::new(story, "Probe") }
+}

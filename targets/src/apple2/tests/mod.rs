@@ -8,19 +8,16 @@ use arcc_imgconv::{Mode, Slot, Target};
 use arcc_simulators::Simulator;
 use arcc_test_support::probe::Probe;
 use arcc_test_support::zcode::assemble;
-use arcc_test_support::{assert_shows, differential, play, read_passages};
+use arcc_test_support::{assert_shows, play, read_passages};
 
 use super::MACHINE;
 use super::simulator::{Apple, Setup};
+use crate::request::request;
 use crate::{Computer, Pictures, Release, Request};
 
 /// In kilobytes: more than the two memories hold, and more than one disk does.
 const PAGED: usize = 116;
 const TWO_DISKS: usize = 140;
-
-fn request(story: &[u8]) -> Request<'_> {
-    Request { seed: Some(differential::SEED), ..Request::new(story, "Probe") }
-}
 
 fn build_as(request: &Request, medium: &str) -> Release {
     MACHINE.build(request, MACHINE.medium(medium).unwrap()).unwrap()

@@ -5,6 +5,7 @@ mod saves;
 mod speed;
 
 use crate::atari::simulator::{Atari, Drive, Setup, Source, Video};
+use crate::request::request;
 use crate::{Computer, Error, Pictures, Release, Request};
 use arcc_disk_images::atr::{Density, Disk};
 use arcc_imgconv::{Mode, Slot, Target};
@@ -20,10 +21,6 @@ const XE: Setup = Setup { video: Video::Ntsc, banks: true };
 struct Built {
     medium: &'static str,
     release: Release,
-}
-
-fn request(story: &[u8]) -> Request<'_> {
-    Request { seed: Some(differential::SEED), ..Request::new(story, "Probe") }
 }
 
 fn try_build(request: &Request, medium: &'static str) -> Result<Built, Error> {

@@ -8,12 +8,13 @@ use arcc_simulators::Simulator;
 use arcc_test_support::examples::{Example, SALTMARSH};
 use arcc_test_support::probe::Probe;
 use arcc_test_support::zcode::assemble;
-use arcc_test_support::{assert_shows, differential, play, read_passages};
+use arcc_test_support::{assert_shows, play, read_passages};
 
 use super::disk::{self, Sides};
 use super::layer::Model;
 use super::simulator::{Bbc, Drive, Setup};
 use super::{MACHINE, SSD};
+use crate::request::request;
 use crate::{Computer, Medium, Release, Request};
 
 /// A machine, and the medium whose releases tell of the interpreter that it gets.
@@ -36,10 +37,6 @@ const PLAIN: Owner = Owner {
     medium: &Medium { pack: |job| disk::pack(job, Sides::One, Model::Plain), ..SSD },
 };
 const B_PLUS: Owner = Owner { setup: Setup { system: 2, banks: 0x3003, bank_lines: 15 }, ..PLAIN };
-
-fn request(story: &[u8]) -> Request<'_> {
-    Request { seed: Some(differential::SEED), ..Request::new(story, "Probe") }
-}
 
 impl Owner {
     fn build(self, story: &[u8]) -> Release {

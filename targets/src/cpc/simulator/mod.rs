@@ -146,10 +146,6 @@ impl Cpc {
         Ok(())
     }
 
-    fn crash(&self, reason: &str) -> Fault {
-        Fault::Crash { address: self.address(), reason: reason.into() }
-    }
-
     /// Passes at once over the turns of [`EDGE_LOOP`] in which the tape's signal stays as it is.
     fn skip_to_edge(&mut self) -> Result<(), Fault> {
         let clock = self.board.clock;

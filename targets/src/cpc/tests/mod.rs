@@ -12,14 +12,11 @@ use arcc_test_support::{assert_shows, differential, play, read_passages};
 use super::MACHINE;
 use super::Model::{self, Cpc464, Cpc6128};
 use super::simulator::{Cpc, FRAME, WIDTH, matrix};
+use crate::request::request;
 use crate::{Computer, Pictures, Release, Request};
 
 const BLACK: u32 = 0;
 const WHITE: u32 = 26;
-
-fn request(story: &[u8]) -> Request<'_> {
-    Request { seed: Some(differential::SEED), ..Request::new(story, "Probe") }
-}
 
 fn build(request: &Request, medium: &str) -> Release {
     MACHINE.build(request, MACHINE.medium(medium).unwrap()).unwrap()

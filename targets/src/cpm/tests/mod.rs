@@ -9,11 +9,8 @@ use arcc_test_support::{assert_shows, differential, play, read_passages, shown};
 
 use super::MACHINE;
 use super::simulator::{Cpm, Kind};
+use crate::request::request;
 use crate::{Computer, Release, Request};
-
-fn request(story: &[u8]) -> Request<'_> {
-    Request { seed: Some(differential::SEED), ..Request::new(story, "Probe") }
-}
 
 fn build_from(request: &Request) -> Release {
     MACHINE.build(request, MACHINE.usual_medium()).unwrap()

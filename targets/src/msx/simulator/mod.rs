@@ -85,10 +85,6 @@ impl Msx {
         self.board.cartridge.as_mut().filter(|_| self.saves_to_sram)
     }
 
-    fn crash(&self, reason: &str) -> Fault {
-        Fault::Crash { address: self.address(), reason: reason.into() }
-    }
-
     /// Whether the interpreter is about to run the instruction at its label `address`.
     fn is_at(&self, address: u16) -> bool {
         self.address() == address && self.has_started && !self.cpu.is_halted()

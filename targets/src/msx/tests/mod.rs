@@ -12,13 +12,10 @@ use arcc_test_support::{assert_shows, differential, play};
 
 use super::simulator::{Hardware, Msx};
 use super::{MACHINE, Model};
+use crate::request::request;
 use crate::{Computer, Error, Pictures, Release, Request};
 
 const MODELS: [Model; 2] = [Model::Msx1, Model::Msx2];
-
-fn request(story: &[u8]) -> Request<'_> {
-    Request { seed: Some(differential::SEED), ..Request::new(story, "Probe") }
-}
 
 fn try_build(request: &Request, medium: &str) -> Result<Release, Error> {
     MACHINE.build(request, MACHINE.medium(medium)?)

@@ -5,15 +5,12 @@ use arcc_imgconv::{Mode, Slot, Target};
 use arcc_simulators::Simulator;
 use arcc_test_support::examples::{Example, SALTMARSH};
 use arcc_test_support::probe::Probe;
-use arcc_test_support::{assert_shows, differential, play, read_passages};
+use arcc_test_support::{assert_shows, play, read_passages};
 
 use super::MACHINE;
 use super::simulator::{Connection, Model, Plus4, Setup, Video};
+use crate::request::request;
 use crate::{Computer, Pictures, Release, Request};
-
-fn request(story: &[u8]) -> Request<'_> {
-    Request { seed: Some(differential::SEED), ..Request::new(story, "Probe") }
-}
 
 fn build(request: &Request, medium: &str) -> Release {
     MACHINE.build(request, MACHINE.medium(medium).unwrap()).unwrap()

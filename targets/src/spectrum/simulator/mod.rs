@@ -200,7 +200,7 @@ impl Computer for Spectrum {
         }
         if self.is_idle() {
             if let Some(reason) = self.board.drive.complaint {
-                return Err(Fault::Crash { address: self.address(), reason: reason.into() });
+                return Err(self.crash(reason));
             }
             if let Some(keys) = self.pressed.take() {
                 return self.strike(keys).map(|()| None);

@@ -5,6 +5,7 @@ mod pictures;
 mod saves;
 mod screen;
 
+use crate::request::request;
 use crate::spectrum::MACHINE;
 use crate::spectrum::simulator::{Model, Spectrum, colours};
 use crate::{Error, Pictures, Release, Request};
@@ -27,10 +28,6 @@ enum Kind {
 struct Built {
     medium: &'static str,
     release: Release,
-}
-
-fn request(story: &[u8]) -> Request<'_> {
-    Request { seed: Some(differential::SEED), ..Request::new(story, "Probe") }
 }
 
 fn try_build(request: &Request, medium: &'static str) -> Result<Built, Error> {
