@@ -48,6 +48,7 @@ fn switches(plan: &Plan) -> Vec<(&'static str, bool)> {
         ("PICTURES", plan.machine.pictures),
         ("BANKS", plan.machine.banks),
         ("BANKED_UNDO", plan.machine.banks && !plan.paged),
+        ("GLOBALS_APART", plan.globals_apart()),
         ("BORROWED_UNDO", plan.undo_borrows()),
         ("READ_AHEAD", plan.paged && !plan.options.quick_storage),
         // A layer that has `story_notice` sets this itself.
@@ -74,11 +75,19 @@ fn switches(plan: &Plan) -> Vec<(&'static str, bool)> {
         ("FAR_GLOBALS", !analysis.is_complete() || near_end < plan.dynamic_bytes()),
         ("FULL_STACK", plan.stack_slots == 256),
         ("DICTIONARY_STATIC", header.dictionary >= header.static_base),
+        ("FORESEES_WORDS", foresees_words(plan)),
         (
             "ABBREVIATIONS_RESIDENT",
             !plan.paged || abbreviations_end <= plan.resident_pages() * PAGE,
         ),
     ]
+}
+
+/// Whether words are looked up as they are typed. A key must not wait for the medium.
+fn foresees_words(plan: &Plan) -> bool {
+    let dictionary = Dictionary::at(plan.analysis.story, plan.analysis.header.dictionary);
+    !plan.paged
+        || dictionary.is_ok_and(|found| found.entry(found.count) <= plan.resident_pages() * PAGE)
 }
 
 fn memory(plan: &Plan) -> Vec<(&'static str, u32)> {
@@ -104,7 +113,8 @@ fn memory(plan: &Plan) -> Vec<(&'static str, u32)> {
         ("VERIFY_SUM", verify_sum.into()),
         ("STACK_SLOTS", plan.stack_slots),
         ("FRAME_BYTES", plan.frame_pages * PAGE),
-        ("UNDO_SLOTS", plan.dynamic_pages() + plan.frame_pages),
+        ("GLOBAL_BYTES", plan.global_bytes()),
+        ("UNDO_SLOTS", plan.dynamic_pages() + plan.frame_pages + 1),
         ("UNDO_RING", plan.undo_ring()),
         ("SEED", plan.options.seed.unwrap_or(1).max(1).into()),
         ("EXTENSION_ADDRESS", extension),

@@ -76,10 +76,19 @@ impl Plan<'_> {
         16..(16 + in_dynamic).min(constants.map_or(256, |&first| first.into()))
     }
 
+    pub fn global_bytes(&self) -> u32 {
+        2 * self.changing_globals().len() as u32
+    }
+
+    /// Whether undo can keep those globals and the locals in one page.
+    pub fn globals_apart(&self) -> bool {
+        (1..=224).contains(&self.global_bytes())
+    }
+
     /// The pages of dynamic memory that hold those globals.
     pub fn globals_pages(&self) -> RangeInclusive<u32> {
         let start = u32::from(self.analysis.header.globals);
-        let end = start + 2 * self.changing_globals().len() as u32;
+        let end = start + self.global_bytes();
         let page = |address: u32| (address / PAGE).min(self.dynamic_pages() - 1);
         page(start)..=page(end.saturating_sub(1))
     }
@@ -101,6 +110,12 @@ impl Plan<'_> {
 
     /// The pages that undo needs if one turn writes to all of dynamic memory.
     pub fn undo_pages(&self) -> u32 {
-        if self.undo { self.dynamic_pages() + 2 } else { 0 }
+        let globals = u32::from(self.analysis.header.globals);
+        // Our compiler puts the globals last, and only its own instructions write to them.
+        let watched = match self.globals_apart() && self.analysis.is_complete() {
+            true => globals.div_ceil(PAGE).min(self.dynamic_pages()),
+            false => self.dynamic_pages(),
+        };
+        if self.undo { watched + u32::from(self.globals_apart()) + 2 } else { 0 }
     }
 }

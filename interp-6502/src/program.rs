@@ -83,6 +83,7 @@ fn prepare(plan: &Plan, pages: &Pages) -> Result<Program, FitError> {
         "editor.s",
         "input.s",
         "dictionary.s",
+        "foresee.s",
         "encode.s",
         "respell.s",
         "undo.s",

@@ -206,9 +206,10 @@ impl Board {
             }
             "screen_show_inks" => {
                 let start = usize::from(self.cpu.registers.index_x) * COLUMNS;
-                let cells = self.bytes(self.symbol("inks") + start as u16, COLUMNS);
-                let row = if a < 0x80 { vec![a; COLUMNS] } else { cells };
-                self.inks[start..][..COLUMNS].copy_from_slice(&row);
+                let count = usize::from(self.cpu.registers.index_y) + 1;
+                let cells = self.bytes(self.word("ink_row"), count);
+                let row = if a < 0x80 { vec![a; count] } else { cells };
+                self.inks[start..][..count].copy_from_slice(&row);
             }
             "machine_busy" => return Some(0),
             "screen_draw" => {

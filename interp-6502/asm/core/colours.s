@@ -1,16 +1,19 @@
 ; Colours, on a screen with an ink for each cell and one paper.
 ;
 ; Most rows have one ink throughout, which `row_inks` holds; text in that ink needs no more work.
-; Only for a mixed row does `inks`, which mirrors the screen and its hidden rows, hold each cell's.
+; Only a mixed row has each cell's, in a row of `inks` that it takes with it when it moves. Most of
+; those are prompts, with the first ink again after a few cells, and only those cells are shown anew.
 ; The paper changes only under an empty lower window, since it could hide text that is there. Until
 ; then another background is drawn as reverse video in that colour.
 
 @if COLOURS
 @defn MIXED, $80
-@defn MIXED_AND_SHOWN, $81
+@defn UNSHOWN, $80
 
-@var row_inks, ALL_ROWS
-@var shown_inks, ROWS       ; `row_inks` as the screen last got them
+@var row_inks, ALL_ROWS     ; plus MIXED
+@var row_ends, ALL_ROWS     ; for a mixed row, the last column that has another ink, plus UNSHOWN
+@var shown_inks, ROWS       ; those two as the screen last got them
+@var shown_ends, ROWS
 @var inks, INK_BYTES
 @zp ink_row, 2              ; as `row`, in `inks`
 @zp row_number, 1
@@ -18,6 +21,16 @@
 @var foreground, 1
 @var background, 1
 @var paper, 1
+
+ink_rows_lo:
+@each ROW, { @count ALL_ROWS }
+    @db <(inks + ROW * COLUMNS)
+@endeach
+
+ink_rows_hi:
+@each ROW, { @count ALL_ROWS }
+    @db >(inks + ROW * COLUMNS)
+@endeach
 
 z_set_true_colour:
     ldx #1
@@ -98,9 +111,11 @@ choose_ink:
 ; Sets the default colours, and forgets what the rows show. Clobbers operands 0 and 1.
 colours_start:
     ldx #ROWS
-    lda #$ff
 .row:
+    lda #$ff
     sta shown_inks-1,x
+    lda #COLUMNS-1
+    sta shown_ends-1,x
     dex
     bne .row
     stx style_reverse
@@ -126,68 +141,91 @@ set_cell_ink:
     bit in_upper
     bmi .mix
     cpy #0
-    bne .mix
-    sta row_inks,x
-.done:
-    rts
+    beq .whole_row
 .mix:
-    pha
+    sta .ink+1
     lda row_inks,x
-    bmi .mixed
+    bmi .ink
     sty .column+1
+    bit in_upper
+    bpl .fill
+    ; A row that is still blank, as a new status line is, can take any ink.
+    ldy #COLUMNS-1
+.blank:
+    lda (row),y
+    cmp #SPACE
+    beq .unused
+    cpy .column+1
+    bne .fill
+.unused:
+    dey
+    bpl .blank
+    ldy .column+1
+    lda .ink+1
+.whole_row:
+    sta row_inks,x
+    rts
+.fill:
+    lda row_inks,x
     ldy #COLUMNS-1
 .cell:
     sta (ink_row),y
     dey
     bpl .cell
-.column:
-    ldy #0
-.mixed:
-    lda #MIXED
+    ora #MIXED
     sta row_inks,x
+    lda #0
+    sta row_ends,x
     lda #32
     sta detour_always
-    pla
+.column:
+    ldy #0
+.ink:
+    lda #0
+    cmp (ink_row),y
+    beq .done
     sta (ink_row),y
+    lda row_ends,x
+    ora #UNSHOWN
+    sta row_ends,x
+    tya
+    ora #UNSHOWN
+    cmp row_ends,x
+    bcc .done
+    sta row_ends,x
+.done:
     rts
 
-; Gives row X the inks of row Y. Keeps both.
+; Gives row X the inks of row Y, which is left with one. Keeps both.
 move_inks:
     lda row_inks,y
-    bpl .uniform
-    lda row_lo,y
-    clc
-    adc #<(inks - SCREEN)
-    sta .cell+1
-    lda row_hi,y
-    adc #>(inks - SCREEN)
-    sta .cell+2
-    lda row_lo,x
-    clc
-    adc #<(inks - SCREEN)
-    sta .cell+4
-    lda row_hi,x
-    adc #>(inks - SCREEN)
-    sta .cell+5
-    stx .row+1
-    ldx #COLUMNS-1
-.cell:
-    lda $ffff,x
-    sta $ffff,x
-    dex
-    bpl .cell
-.row:
-    ldx #0
-    lda #MIXED
-.uniform:
     sta row_inks,x
+    bpl .done
+    and #$7f
+    sta row_inks,y
+    lda row_ends,y
+    ora #UNSHOWN
+    sta row_ends,x
+@each TABLE, { ink_rows_lo ink_rows_hi }
+    lda TABLE,x
+    pha
+    lda TABLE,y
+    sta TABLE,x
+    pla
+    sta TABLE,y
+@endeach
+.done:
     rts
 
 ; In: Y, the row that comes to the top of the lower window.
 scroll_inks:
     ldx window_top
 .row:
+    lda row_inks,y
+    sta row_inks,x
+    bpl .moved
     jsr move_inks
+.moved:
     iny
     inx
     cpx #ROWS
@@ -199,21 +237,37 @@ show_inks:
     ldx #ROWS-1
 .row:
     lda row_inks,x
+    bmi .mixed
     cmp shown_inks,x
-    bne .changed
+    bne .uniform
 .shown:
     dex
     bpl .row
     jmp find_row
+.mixed:
+    lda row_ends,x
+    bpl .shown
+    and #$7f
+    sta row_ends,x
+    bpl .changed
+.uniform:
+    lda #0
 .changed:
+    ldy shown_ends,x
+    cmp shown_ends,x
+    sta shown_ends,x
+    bcc .widest
     tay
-    bpl .note
-    lda #MIXED_AND_SHOWN
-    sta row_inks,x
-.note:
-    sta shown_inks,x
+.widest:
+    lda row_inks,x
+    eor shown_inks,x
+    asl a
+    beq .show
+    ldy #COLUMNS-1
+.show:
     jsr find_row.at
-    tya
+    lda row_inks,x
+    sta shown_inks,x
     jsr screen_show_inks
     ldx row_number
     bpl .shown

@@ -53,39 +53,11 @@ z_tokenise:
     sta word_limit
     stx word_count
 .word:
-    ldy text_place
     lda word_count
     cmp word_limit
     bcs .done
-    dey
-.space:
-    iny
-    cpy text_end
+    jsr next_word
     bcs .done
-    lda (pointer),y
-    cmp #32
-    beq .space
-    sty word_start
-    jsr is_separator
-    bcc .letter
-    iny
-    bne .split
-.letter:
-    iny
-    cpy text_end
-    bcs .split
-    lda (pointer),y
-    cmp #32
-    beq .split
-    jsr is_separator
-    bcc .letter
-.split:
-    sty text_place
-    jsr encode_word
-    jsr look_up
-@if RESPELLINGS
-    jsr respell
-@endif
     inc word_count
     lda op2_lo
     ora op2_hi
@@ -127,6 +99,43 @@ z_tokenise:
     dec op1_hi
 .place:
     jmp z_storew
+
+; Looks up the first word from `text_place` on. Out: the carry, set if there is none; or else its
+; `word_start`, `text_place` after it, and its entry in operand 2.
+next_word:
+    ldy text_place
+    dey
+.space:
+    iny
+    cpy text_end
+    bcs .done
+    lda (pointer),y
+    cmp #32
+    beq .space
+    sty word_start
+    jsr is_separator
+    bcc .letter
+    iny
+    bne .split
+.letter:
+    iny
+    cpy text_end
+    bcs .split
+    lda (pointer),y
+    cmp #32
+    beq .split
+    jsr is_separator
+    bcc .letter
+.split:
+    sty text_place
+    jsr encode_word
+    jsr look_up
+@if RESPELLINGS
+    jsr respell
+@endif
+    clc
+.done:
+    rts
 
 ; Out: `pointer`, the RAM that holds the text at operand 0.
 point_to_op0:

@@ -156,6 +156,9 @@ edit_line:
     pha
     lda #1
     sta unbuffered
+@if FORESEES_WORDS
+    sta foreseen_stale
+@endif
     jsr draw_rest
 .key:
     jsr wait_key
@@ -167,6 +170,7 @@ edit_line:
     bcs .ended
 @endif
     jsr edit_key
+    jsr foresee
     ldx hidden_blank
     bne .key
     ldx #ROWS

@@ -2,6 +2,14 @@
 
 @var outer_reading, READING_BYTES
 
+@macro LOWER_CASE, 0
+    cmp #'A'
+    bcc @here+8
+    cmp #'Z'+1
+    bcs @here+4
+    ora #$20
+@endmacro
+
 z_read:
     ldx #3
     jsr pad_operands
@@ -88,13 +96,16 @@ z_read:
 @endif
     pha
     jsr store_line
-    jsr find_text_buffer
     lda read_buffers_lo+1
     sta op1_lo
     ldx read_buffers_hi+1
     stx op1_hi
     ora op1_hi
     beq .done
+@if FORESEES_WORDS
+    jsr store_foreseen
+    bcs .done
+@endif
     lda #2
     sta operand_count
     jsr z_tokenise
@@ -115,6 +126,20 @@ find_text_buffer:
     sta pointer+1
     rts
 
+; Readies the text buffer (X is 0) or the parse buffer (1) for writing, up to its byte A. Out: A, its
+; page of RAM.
+open_buffer:
+    ldy read_buffers_hi,x
+    clc
+    adc read_buffers_lo,x
+    tya
+    adc #0
+    jsr open_page
+    tya
+    jsr open_page
+    lda page+1
+    rts
+
 ; Gives the story the line in lower case, and keeps it for recall.
 store_line:
     jsr find_text_buffer
@@ -122,15 +147,11 @@ store_line:
     beq .open
     stx last_length
 .open:
+    inx
+    inx
     txa
-    clc
-    adc #2
-    adc op0_lo
-    lda op0_hi
-    adc #0
-    jsr open_page
-    lda op0_hi
-    jsr open_page
+    ldx #0
+    jsr open_buffer
     ldx #0
     ldy #1
 @if COUNTED_TEXT
@@ -143,12 +164,7 @@ store_line:
     beq .done
     lda line,x
     sta last_line,x
-    cmp #65
-    bcc .small
-    cmp #91
-    bcs .small
-    ora #$20
-.small:
+    LOWER_CASE
     sta (pointer),y
     iny
     inx

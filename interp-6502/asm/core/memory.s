@@ -146,11 +146,30 @@ read_word:
 @endif
     rts
 
+; Points `page` to the story's page A, which must be dynamic. Out: X, that page. Keeps Y.
+@macro REACH_PAGE, 0
+    cmp #DYNAMIC_PAGES
+    bcs refuse_write
+    tax
+    adc #STORY_PAGE
+    sta page+1
+@if PAGED
+    sta changed_pages,x
+@endif
+@endmacro
+
 z_storeb:
     BYTE_ADDRESS
 ; In: Y (low) and A (high), an address; operand 2, a byte.
 write_byte:
-    jsr open_page
+    REACH_PAGE
+.reached:
+@if UNDO
+    lda undo_copied,x
+    bne .write
+    jsr undo_note
+.write:
+@endif
     lda op2_lo
     sta (page),y
     rts
@@ -159,33 +178,27 @@ z_storew:
     WORD_ADDRESS
 ; In: Y (low) and A (high), an address; operand 2, a word.
 write_word:
-    jsr open_page
+    REACH_PAGE
+@if UNDO
+    lda undo_copied,x
+    bne .write
+    jsr undo_note
+.write:
+@endif
     lda op2_hi
     sta (page),y
     iny
-    bne .low
+    bne write_byte.reached
     inx
     txa
-    jsr open_page
-.low:
-    lda op2_lo
-    sta (page),y
-    rts
+    bne write_byte
 
-; As `open_page`, for the RAM page in A.
-open_ram_page:
-    sec
-    sbc #STORY_PAGE
-; Points `page` to the story's page A for writing. Out: X, that page. Keeps Y.
+refuse_write:
+    jmp bad_write
+
+; Points `page` to the story's page A, for writing any of it. Out: X, that page. Keeps Y.
 open_page:
-    cmp #DYNAMIC_PAGES
-    bcs .refuse
-    tax
-    adc #STORY_PAGE
-    sta page+1
-@if PAGED
-    sta changed_pages,x
-@endif
+    REACH_PAGE
 @if UNDO
     lda undo_copied,x
     bne .open
@@ -193,8 +206,6 @@ open_page:
 .open:
 @endif
     rts
-.refuse:
-    jmp bad_write
 
 ; Copies RAM page A to RAM page X.
 copy_page:

@@ -106,14 +106,15 @@ is_object:
     cmp #STORY_PAGE
     rts
 
-; Readies byte Y of `object` for writing. Keeps Y.
-open_object:
+; In: Y, a place in `object`. Out: Y (low) and A (high), its address in the story.
+object_address:
     tya
     clc
     adc object
+    tay
     lda object+1
-    adc #0
-    jmp open_ram_page
+    adc #-STORY_PAGE & $ff
+    rts
 
 ; Out: Y, the place of attribute operand 1 in an entry; A, its mask.
 locate_attribute:
@@ -158,10 +159,11 @@ z_clear_attr:
 flip_attribute:
     jsr is_object
     bcc .done
-    jsr open_object
     jsr locate_attribute
     eor (object),y
-    sta (object),y
+    sta op2_lo
+    jsr object_address
+    jmp write_byte
 .done:
     rts
 
@@ -195,16 +197,12 @@ read_link:
 
 ; Sets the link at Y in `object` to operand 2.
 write_link:
+    jsr object_address
 @if WIDE_OBJECTS
-    jsr open_object
-    lda op2_hi
-    sta (object),y
-    iny
+    jmp write_word
+@else
+    jmp write_byte
 @endif
-    jsr open_object
-    lda op2_lo
-    sta (object),y
-    rts
 
 z_jin:
     jsr z_get_parent

@@ -225,15 +225,12 @@ find_row:
 @endif
     lda row_lo,x
     sta row
-@if COLOURS
-    clc
-    adc #<(inks - SCREEN)
-    sta ink_row
-@endif
     lda row_hi,x
     sta row+1
 @if COLOURS
-    adc #>(inks - SCREEN)
+    lda ink_rows_lo,x
+    sta ink_row
+    lda ink_rows_hi,x
     sta ink_row+1
     stx row_number
 @endif

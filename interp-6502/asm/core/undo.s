@@ -1,24 +1,41 @@
-; Undo, by copying a page only when it is first written to.
+; Undo, by keeping what a turn writes over.
 ;
 ; `save_undo` calls a routine with 15 locals in all but name, which puts the registers and the
 ; evaluation stack in a frame, and `restore_undo` returns from that frame once more.
 ;
+; The copy of the newest frames has room below them. That is a journal of single bytes, which grows
+; down: a page, a place in it and the old value. Once it is full, a page is copied whole when it is
+; first written to.
+;
+; With GLOBALS_APART the globals and the locals share one copy, and that frame has no locals. Banks
+; take only whole pages, so a ring that reaches into them goes without.
+;
 ; The copies form a ring, which holds as many turns as fit. Each has a slot, which stands for a page
-; of dynamic memory or, after those, of the frames. The first copy of a turn also has its `frame`.
+; of dynamic memory, then of the frames, and last for the globals.
+; The first copy of a turn also has its `frame`.
 ; The first UNDO_PAGES places in the ring are the pages in `undo_pool`; any others are in the banks.
 ;
 ; With BORROWED_UNDO the pool starts empty, and takes its pages from the page cache as a turn needs
 ; them. Earlier turns are kept only up to UNDO_KEPT pages, and the rest go back.
 
+@defn GLOBALS_SLOT, UNDO_SLOTS-1
+@defn GLOBALS_QUARTER, (GLOBAL_BYTES+3) / 4
+@defn COPIED_LOCALS, 256-30
+
 @var undo_copied, UNDO_SLOTS    ; 0 for a page that must be copied before it is written to
 @var ring_slots, UNDO_RING
 @var ring_frame_lo, UNDO_RING
 @var ring_frame_hi, UNDO_RING   ; 0 but for the first copy of a turn
+@var ring_journal, UNDO_RING    ; for the same, where its journal begins, or 0
 @var ring_size, 1
 @var ring_next, 1
 @var ring_count, 1
 @var undo_turns, 1
 @var undo_slot, 1
+@var undo_locals, 1             ; how many the frame takes: 0 if they are copied with the globals
+@zp journal, 2
+@var journal_start, 1           ; 0 if there is no journal to write to
+@var journal_place, 1           ; its place in the ring
 
 native_save_undo:
     pla
@@ -42,7 +59,8 @@ op_restore_undo:
     jmp store_ax
 
 @else
-    jsr push_everything
+    ldx undo_locals
+    jsr push_everything.locals
     jsr make_room
 @if BORROWED_UNDO
 .trim:
@@ -62,6 +80,7 @@ op_restore_undo:
     sbc #<((frames >> 8) - DYNAMIC_PAGES)
     tax
     ldy ring_next
+    sty journal_place
     jsr undo_keep
     inc undo_turns
     lda frame
@@ -70,17 +89,25 @@ op_restore_undo:
     sta ring_frame_hi,y
 .frames:
     inx
-    cpx #UNDO_SLOTS
+    cpx #GLOBALS_SLOT
     bcs .first_global
     jsr .keep
     jmp .frames
 .first_global:
+@if GLOBALS_APART
+    lda undo_locals
+    bne .pages
+    jsr .keep
+    jmp .kept
+.pages:
+@endif
     ldx #FIRST_GLOBALS_PAGE
 .globals:
     jsr .keep
     inx
     cpx #LAST_GLOBALS_PAGE+1
     bcc .globals
+.kept:
     lda undo_turns
     beq .result
     lda #1
@@ -89,6 +116,27 @@ op_restore_undo:
 .keep:
     lda undo_copied,x
     beq undo_keep
+    rts
+
+; Before a write to `(page),y`, in the story's page X. Keeps X and Y.
+undo_note:
+    lda journal_start
+    cmp #4
+    bcc undo_keep
+    sty undo_slot
+    lda (page),y
+    ldy journal_start
+    dey
+    sta (journal),y
+    dey
+    lda undo_slot
+    sta (journal),y
+    dey
+    txa
+    sta (journal),y
+    tya
+    jsr set_journal_start
+    ldy undo_slot
     rts
 
 ; Copies the page of slot X, or gives up undo if this one turn fills the ring. Keeps X and Y.
@@ -104,6 +152,7 @@ undo_keep:
     inc ring_count
     ldy ring_next
     sta ring_frame_hi,y
+    sta ring_journal,y
     txa
     sta ring_slots,y
     iny
@@ -127,6 +176,14 @@ undo_keep:
     jmp .done
 .in_pool:
 @endif
+@if GLOBALS_APART
+    ldy undo_slot
+    cpy #GLOBALS_SLOT
+    bne .page
+    jsr copy_globals
+    jmp .done
+.page:
+@endif
     cmp frame+1
     beq .newest_frames
     jsr copy_page
@@ -135,17 +192,100 @@ undo_keep:
     tay
     ldx undo_slot
     rts
-    ; Below `frame` that page holds nothing.
 .newest_frames:
-    stx page+1
-    ldy frame
+    stx journal+1
     sta .byte+2
+    lda frame
+    jsr set_journal_start
+    tay
 .byte:
     lda $ff00,y
-    sta (page),y
+    sta (journal),y
     iny
     bne .byte
     beq .done
+
+; In: A. Keeps it and X.
+set_journal_start:
+    sta journal_start
+    ldy journal_place
+    sta ring_journal,y
+    rts
+
+; Copies the globals and the locals to RAM page X.
+copy_globals:
+    stx .quarters+5
+    stx .quarters+11
+    stx .quarters+17
+    stx .quarters+23
+    stx .locals+4
+    stx .locals+9
+    ldx #GLOBALS_QUARTER-1
+.quarters:
+    lda GLOBALS,x
+    sta $ff00,x
+    lda GLOBALS+GLOBALS_QUARTER,x
+    sta $ff00+GLOBALS_QUARTER,x
+    lda GLOBALS+GLOBALS_QUARTER*2,x
+    sta $ff00+GLOBALS_QUARTER*2,x
+    lda GLOBALS+GLOBALS_QUARTER*3,x
+    sta $ff00+GLOBALS_QUARTER*3,x
+    dex
+    bpl .quarters
+    ldx #14
+.locals:
+    lda local_lo,x
+    sta $ff00+COPIED_LOCALS,x
+    lda local_hi,x
+    sta $ff00+COPIED_LOCALS+15,x
+    dex
+    bpl .locals
+    rts
+    @assert GLOBALS_QUARTER*4 <= COPIED_LOCALS && local_hi == local_lo+15
+
+; Takes them back from RAM page A.
+restore_globals:
+    sta page+1
+    ldy #GLOBAL_BYTES
+.global:
+    dey
+    lda (page),y
+    sta GLOBALS,y
+    tya
+    bne .global
+    ldx #29
+.local:
+    dey
+    lda (page),y
+    sta local_lo,x
+    dex
+    bpl .local
+    rts
+
+; Takes back the journal of place Y, whose page is in the frames again.
+replay_journal:
+    lda frame+1
+    sta journal+1
+    lda ring_journal,y
+    beq .done
+    tay
+.entry:
+    cpy frame
+    beq .done
+    lda (journal),y
+    adc #STORY_PAGE
+    sta .write+2
+    iny
+    lda (journal),y
+    tax
+    iny
+    lda (journal),y
+.write:
+    sta $ff00,x
+    iny
+    bne .entry
+.done:
+    rts
 
 ; If the ring is full, drops its oldest turn. Clobbers all.
 make_room:
@@ -179,6 +319,12 @@ drop_turn:
 
 ; Sizes the ring, in the banks if they are large enough, and empties it.
 undo_start:
+    lda #0
+    sta journal
+@if !GLOBALS_APART
+    lda #15
+@endif
+    sta undo_locals
     lda #UNDO_PAGES
     sta ring_size
 @if BANKED_UNDO
@@ -191,6 +337,8 @@ undo_start:
     bcc undo_forget
     lda #UNDO_RING
     sta ring_size
+    lda #15
+    sta undo_locals
 @endif
 ; Empties the ring, so that there is no turn to undo.
 undo_forget:
@@ -199,13 +347,14 @@ undo_forget:
     sta ring_count
     sta ring_next
     lda #1
-; In: A, the mark for every page in `undo_copied`. Keeps A and Y.
+; Closes the journal. In: A, the mark for every page in `undo_copied`. Keeps A and Y.
 mark_slots:
     ldx #UNDO_SLOTS
 .slot:
     sta undo_copied-1,x
     dex
     bne .slot
+    stx journal_start
     rts
 
 ; In: Y, a place in the ring. Out: A, the RAM page that it has a copy of. The copy is at RAM page
@@ -294,6 +443,18 @@ op_restore_undo:
     jmp .restored
 .in_pool:
 @endif
+@if GLOBALS_APART
+    ; The globals come last, since the journal too may have written to them.
+    pha
+    lda ring_slots,y
+    eor #GLOBALS_SLOT
+    cmp #1
+    pla
+    bcs .page
+    stx undo_slot
+    bcc .restored
+.page:
+@endif
     tay
     txa
     pha
@@ -308,6 +469,14 @@ op_restore_undo:
     sta frame+1
     lda ring_frame_lo,y
     sta frame
+    jsr replay_journal
+@if GLOBALS_APART
+    lda undo_locals
+    bne .header
+    lda undo_slot
+    jsr restore_globals
+.header:
+@endif
     pla
     jsr set_header
     ; What is written from now on belongs to the turn before. A second copy of a page does no harm,
@@ -326,6 +495,7 @@ op_restore_undo:
 ; Puts all the locals and the evaluation stack in a frame.
 push_everything:
     ldx #15
+.locals:
     lda #1
     sta operand_count
     jmp push_frame

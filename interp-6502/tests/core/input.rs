@@ -34,6 +34,8 @@ fn words_are_split_and_looked_up_as_in_the_reference() {
         "",
         "a b c d e f g h",
         "zzz aaa cafe",
+        "a,b,c,d,e,f,g,h",
+        "take the lamp and then take another lamp",
     ];
     for (version, read) in [(3, "read TEXT PARSE"), (5, "storeb TEXT 1 0; read TEXT PARSE -> g1")] {
         let story =
@@ -41,6 +43,16 @@ fn words_are_split_and_looked_up_as_in_the_reference() {
         agree(&story, &INTERPRETED, &lines);
         agree(&story, &PAGED, &lines);
     }
+}
+
+#[test]
+fn words_that_were_deleted_leave_no_trace() {
+    let source = format!("read TEXT PARSE -> g1; {DUMP_PARSE}; loadb TEXT 9 -> sp; print_num sp");
+    let [mut edited, mut plain] = [started(&source), started(&source)];
+    press(&mut edited, b"take a lamp");
+    press(&mut edited, &[DELETE; 7]);
+    press(&mut plain, b"take");
+    assert_eq!(edited.type_key('\n').unwrap().text, plain.type_key('\n').unwrap().text);
 }
 
 #[test]

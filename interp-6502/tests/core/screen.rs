@@ -99,6 +99,37 @@ fn inks_follow_their_letters_through_a_wrap_and_a_scroll() {
 }
 
 #[test]
+fn every_cell_keeps_its_ink_whatever_is_printed_after_it() {
+    // Each digit is printed in the colour of that number.
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut step = || match random.u8(..16) {
+        0..=2 => "new_line".into(),
+        3 => "read_char 1 -> g1".into(),
+        4 => format!("set_window 1; set_cursor {} {}", random.u8(1..4), random.u8(1..40)),
+        5..=7 => "set_window 0; print_char 32".into(),
+        8 if random.u8(..8) == 0 => format!("split_window {}; erase_window 1", random.u8(3..6)),
+        _ => {
+            let ink = random.choice([9, 9, 9, 3, 4]).unwrap();
+            format!("set_colour {ink} 0; print \"{}\"", ink.to_string().repeat(random.usize(1..12)))
+        }
+    };
+    let source: Vec<String> = (0..1200).map(|_| step()).collect();
+    let story = assemble(5, &format!("split_window 3; {}", source.join("; ")));
+    let (mut board, mut digits) = (board(&story, &INTERPRETED), 0);
+    let mut reply = board.start().unwrap();
+    while !reply.ended {
+        for (code, &ink) in board.bytes(SCREEN, 25 * 40).into_iter().zip(&board.inks) {
+            if code.is_ascii_digit() {
+                assert_eq!(ink, code - b'0', "{}", board.screen());
+                digits += 1;
+            }
+        }
+        reply = board.type_key(' ').unwrap();
+    }
+    assert!(digits > 10_000);
+}
+
+#[test]
 fn a_new_background_never_hides_text() {
     let source =
         "set_colour 8 6; print \"a\"; set_colour 6 8; print \"b\"; set_text_style 1; print \"c\"";

@@ -2,10 +2,11 @@
 
 use arcc_interp_6502::Options;
 use arcc_simulators::Simulator;
+use arcc_zmachine::header::at;
 
-use crate::{INTERPRETED, NATIVE, PAGED, agree, board, board_with};
+use crate::{INTERPRETED, NATIVE, PAGED, agree, assert_agrees, board, board_with};
 use arcc_test_support::bare_6502::Board;
-use arcc_test_support::zcode::assemble;
+use arcc_test_support::zcode::{assemble, set_word};
 
 /// Each line runs two calls deep, with values on both stacks. A line of 1 letter counts, and those
 /// of 2 to 5 undo, save, restore and restart.
@@ -53,6 +54,29 @@ fn undo_goes_back_turn_by_turn_and_restart_goes_back_to_the_start() {
     let lines = ["uu", "a", "a", "a", "uu", "uu", "a", "uu", "uu", "uu", "a", "start", "a"];
     for options in [INTERPRETED, PAGED, NATIVE] {
         agree(&game(5), &options, &lines);
+    }
+}
+
+#[test]
+fn undo_takes_back_any_number_of_writes_wherever_the_globals_lie() {
+    // A line writes five words for each letter, on two pages and over `g3`. An empty one undoes.
+    let source = "call_vs @play -> sp; routine play 2
+        turn:; storeb TEXT 1 0; read TEXT 0 -> g4; loadb TEXT 1 -> g4; jz g4 ?back
+        save_undo -> sp; je sp 2 ?show; inc local1; inc g3; loadw 12 0 -> sp; storew sp 3 local1
+        insert_obj 3 2; mul g4 5 -> g4; write:; storew $1d1 g4 local1; set_attr 2 7
+        jl g4 20 ?few; insert_obj 3 1; copy_table $1d3 $1d0 2; clear_attr 2 7; few:; storew TABLE 3 g4; dec_chk g4 1 ?~write
+        show:; store local2 $100; store g5 0; sum:; loadb 0 local2 -> sp; mul g5 3 -> g5; add g5 sp -> g5
+        inc_chk local2 $1ff ?~sum; print_num g5; print_num g3; print_num local1; loadw TABLE 3 -> sp
+        print_num sp; new_line; jump turn; back:; restore_undo -> sp; jump show";
+    let lines = ["a", "abcd", "ab", "", "abc", "", "", "a", "abcd", "", "", "", ""];
+    for (globals, is_apart) in [(0x40, false), (0x2c0, true)] {
+        let mut story = assemble(5, source);
+        set_word(&mut story, at::GLOBALS, globals);
+        for (options, banks) in [(INTERPRETED, false), (PAGED, false), (NATIVE, true)] {
+            let mut board = board_with(&story, &options, |machine| machine.banks = banks);
+            assert_eq!(board.interpreter.symbols.contains_key("copy_globals"), is_apart);
+            assert_agrees(&story, &mut board, &lines);
+        }
     }
 }
 

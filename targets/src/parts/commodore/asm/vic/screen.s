@@ -51,10 +51,10 @@ screen_set_paper:
     HIDE_IO
     rts
 
-; In: X, a row; A, its ink, or bit 7 set to take each cell's from `ink_row`.
+; In: X, a row; A, its ink, or bit 7 set to take each cell's from `ink_row`; Y, the last column.
 screen_show_inks:
     SHOW_IO
-    tay
+    pha
     lda row_lo,x
     sta .fill+1
     sta .store+1
@@ -63,17 +63,14 @@ screen_show_inks:
     adc #<((COLOUR_RAM - SCREEN) >> 8)
     sta .fill+2
     sta .store+2
-    tya
-    bmi .mixed
-    ldy #COLUMNS-1
+    pla
+    bmi .copy
 .fill:
     sta $ffff,y
     dey
     bpl .fill
     HIDE_IO
     rts
-.mixed:
-    ldy #COLUMNS-1
 .copy:
     lda (ink_row),y
 .store:
