@@ -42,7 +42,8 @@ fn switches(plan: &Plan) -> Vec<(&'static str, bool)> {
     vec![
         ("PAGED", plan.paged),
         ("UNDO", plan.undo),
-        ("NATIVE", plan.native.is_some()),
+        ("NATIVE_TABLE", plan.native.is_some() && plan.patches().is_none()),
+        ("NATIVE_PATCHES", plan.patches().is_some()),
         ("EXPANSIONS", plan.expansions),
         ("COLOURS", plan.colours()),
         ("PICTURES", plan.machine.pictures),

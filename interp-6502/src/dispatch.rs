@@ -7,6 +7,9 @@ use arcc_assembler::Source;
 use arcc_story_analysis::Analysis;
 use arcc_zmachine::opcode::{Kind, Op, Opcode};
 
+use crate::native::patches::OPCODE_MARK;
+use crate::plan::Plan;
+
 const ILLEGAL: &str = "illegal_opcode";
 
 /// Whether the core has `op` as a subroutine, `z_NAME`, and not as a handler, `op_NAME`.
@@ -20,13 +23,18 @@ pub(crate) fn is_subroutine(op: Op) -> bool {
 }
 
 /// The tables, which must start a page.
-pub(crate) fn tables(analysis: &Analysis) -> Source {
+pub(crate) fn tables(plan: &Plan) -> Source {
+    let analysis = plan.analysis;
+    let low = |byte| match plan.patches() {
+        Some(_) if byte == OPCODE_MARK => "native_enter".into(),
+        _ => first(analysis, byte),
+    };
     let mut text = String::new();
     let mut page = |label: &str, entries: Vec<String>| {
         let _ = writeln!(text, "{label}:\n    @assert <{label} == 0");
         entries.chunks(8).for_each(|row| _ = writeln!(text, "    @dw {}", row.join(", ")));
     };
-    page("dispatch_low", (0..0x80).map(|byte| first(analysis, byte)).collect());
+    page("dispatch_low", (0..0x80).map(low).collect());
     page("dispatch_high", (0x80..=0xff).map(|byte| first(analysis, byte)).collect());
     page("dispatch_second", (0..0x80).map(|slot| second(analysis, slot)).collect());
     Source::new("dispatch", text + "\n")

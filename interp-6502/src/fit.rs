@@ -151,7 +151,7 @@ fn spend_spare_ram<'a>(
     let room = if from_cache { spare.max(beyond_least * PAGE / 8) } else { spare };
     let main_left = measure.layout.main_left - expansion_bytes.unwrap_or(0);
     let budget = native::Budget {
-        bytes: wanted.min(room.min(main_left).saturating_sub(native::OVERHEAD)),
+        bytes: wanted.min(room.min(main_left).saturating_sub(native::overhead(&plan))),
         cycles_a_byte: match plan.options.native_bytes {
             Some(_) => 0,
             None if from_cache => PRICE_OF_CACHE,
@@ -162,7 +162,7 @@ fn spend_spare_ram<'a>(
     };
     let add = |budget| -> Result<_, FitError> {
         let native = native::translate(&plan, profile, budget);
-        let taken = native.as_ref().map_or(0, |native| native.bytes + native::OVERHEAD);
+        let taken = native.as_ref().map_or(0, |native| native.bytes + native::overhead(&plan));
         let deeper = plan.frame_pages + spare.saturating_sub(taken) / PAGE / 2;
         let (frame_pages, expansions) = (deeper.min(MOST_FRAME_PAGES), expansion_bytes.is_some());
         let richer = Plan { native, frame_pages, expansions, ..plan.clone() };
@@ -212,7 +212,11 @@ fn finish(plan: &Plan, measure: &Measure, profile: &Profile) -> Result<Interpret
     let frames = layout.addresses["frames"] as u16;
 
     // Dynamic memory is not loaded: the start is a restart.
-    let story = plan.analysis.story;
+    let mut story = plan.analysis.story.to_vec();
+    plan.patches()
+        .into_iter()
+        .flatten()
+        .for_each(|patch| patch.apply(&mut story, &assembly.symbols));
     let from = if plan.paged { plan.dynamic_pages() * PAGE } else { plan.packed_bytes() };
     let to = (plan.resident_pages() * PAGE).min(story.len() as u32);
     // A story may end within its last group or page of dynamic memory.

@@ -6,6 +6,7 @@ use arcc_story_analysis::Analysis;
 use arcc_zmachine::opcode::Op;
 
 use crate::native::Translation;
+use crate::native::patches::Patch;
 use crate::{Machine, Options, Paging};
 
 pub(crate) const PAGE: u32 = 256;
@@ -91,6 +92,11 @@ impl Plan<'_> {
         let end = start + self.global_bytes();
         let page = |address: u32| (address / PAGE).min(self.dynamic_pages() - 1);
         page(start)..=page(end.saturating_sub(1))
+    }
+
+    /// Nothing unless the interpreter is led into native code by patches.
+    pub fn patches(&self) -> Option<&[Patch]> {
+        self.native.as_ref()?.patches.as_deref()
     }
 
     pub fn colours(&self) -> bool {

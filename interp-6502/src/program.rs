@@ -3,6 +3,7 @@
 use arcc_assembler::{Assembly, Cpu, Program, Source, Symbols};
 
 use crate::layout::Layout;
+use crate::native::patches::Patch;
 use crate::plan::{PAGE, Plan};
 use crate::{FitError, constants, dispatch, expansions, tables};
 
@@ -60,7 +61,7 @@ fn run(
 }
 
 fn prepare(plan: &Plan, pages: &Pages) -> Result<Program, FitError> {
-    let mut sources = vec![dispatch::tables(plan.analysis)];
+    let mut sources = vec![dispatch::tables(plan)];
     sources.extend(core_sources!("registers.s"));
     sources.extend(plan.machine.sources.iter().cloned());
     sources.extend(core_sources!(
@@ -110,7 +111,9 @@ fn prepare(plan: &Plan, pages: &Pages) -> Result<Program, FitError> {
     let translated =
         |source: Source| Source { text: plan.analysis.translate(source.text), ..source };
     let sources: Vec<_> = sources.into_iter().map(translated).collect();
-    Ok(Program::new(Cpu::Mos6502, &sources, &constants::all(plan), &["machine_start"])?)
+    let patched = plan.patches().into_iter().flatten().map(Patch::root);
+    let roots: Vec<_> = patched.chain(["machine_start"]).collect();
+    Ok(Program::new(Cpu::Mos6502, &sources, &constants::all(plan), &roots)?)
 }
 
 fn page_map(plan: &Plan, pages: &Pages) -> Vec<u8> {

@@ -83,7 +83,7 @@ op_call_vs:
 ; In: the operands, their count and the place to return to.
 call_routine:
     ldx op0_lo
-@if NATIVE
+@if NATIVE_TABLE
     ldy native_first,x
     bne find_native
 .interpreted:
@@ -121,9 +121,15 @@ call_routine:
     tax
     jmp resume_ax
 .not_a_routine:
+@if NATIVE_PATCHES
+    cmp #$ff
+    bne .bad
+    jmp native_enter.address
+.bad:
+@endif
     jmp bad_call
 
-@if NATIVE
+@if NATIVE_TABLE
 ; The translated routines are listed in order of the low bytes of their packed addresses.
 ; In: X, such a byte; Y, the first entry that has it.
 find_native:

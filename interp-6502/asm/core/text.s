@@ -78,10 +78,17 @@ print_inline:
     ldy text_y
     rts
 
+@if PAGED
 ; Prints the string after the byte whose address follows the `jsr`.
 native_print:
     jsr inline_address
     jmp print_after
+@else
+; Prints the string after the byte of RAM at Y (low) and A (high).
+native_print:
+    sta text+1
+    jmp print_string
+@endif
 
 z_print_paddr:
     lda op0_lo

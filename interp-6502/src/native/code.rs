@@ -1,7 +1,9 @@
-//! A list of 6502 instructions that knows its size, drops needless loads and lengthens far branches.
+//! A list of 6502 instructions that knows its size.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::fmt::{self, Write};
+
+use super::{jumps, registers};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Byte {
@@ -55,6 +57,11 @@ impl Word {
         }
     }
 
+    /// With the constant 0 for its high byte, if `is_byte`.
+    pub fn narrowed(self, is_byte: bool) -> Self {
+        Self { hi: if is_byte { Byte::ZERO } else { self.hi }, ..self }
+    }
+
     pub fn is_byte(&self) -> bool {
         self.hi == Byte::ZERO
     }
@@ -83,36 +90,45 @@ fn mnemonic((flag, set): Condition) -> &'static str {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-enum Item {
+pub(super) enum Item {
+    /// A local label, which goes if nothing leads to it.
     Label(String),
+    /// A label that is reached from outside.
+    Entry(String),
     /// Any other line, with its size.
     Line(String, u32),
     With(&'static str, Byte),
+    /// A copy from one byte to another, through A or X.
+    Move(Byte, Byte),
     Jump(String),
     Branch(Condition, String),
-    FarBranch(Condition, String),
+    /// A note that a subroutine has left 0 in X.
+    ZeroInX,
+    /// A note that a subroutine will read this byte.
+    Needed(Byte),
+    /// The end of the story's instruction at an address, and what it stored for the next alone.
+    End(u32, Option<Word>),
 }
 
 impl Item {
-    fn size(&self) -> u32 {
+    pub fn size(&self) -> u32 {
         match self {
-            Self::Label(_) => 0,
             Self::Line(_, size) => *size,
             Self::With(_, Byte::Far(_)) | Self::Jump(_) => 3,
             Self::With(..) | Self::Branch(..) => 2,
-            Self::FarBranch(..) => 5,
+            _ => 0,
         }
     }
 
-    fn target(&self) -> Option<&str> {
+    pub fn target(&self) -> Option<&str> {
         match self {
-            Self::Jump(to) | Self::Branch(_, to) | Self::FarBranch(_, to) => Some(to),
+            Self::Jump(to) | Self::Branch(_, to) => Some(to),
             _ => None,
         }
     }
 }
 
-/// One routine. A label that starts with a dot is its own, and goes if nothing leads to it.
+/// One routine.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Code {
     items: Vec<Item>,
@@ -159,6 +175,10 @@ impl Code {
         self.items.push(Item::Label(label.into()));
     }
 
+    pub fn push(&mut self, item: Item) {
+        self.items.push(item);
+    }
+
     pub fn new_label(&mut self) -> String {
         self.labels_made += 1;
         format!(".skip{}", self.labels_made)
@@ -168,12 +188,17 @@ impl Code {
         self.items.iter().any(|item| item.target() == Some(label))
     }
 
+    /// Skips the high byte where that of `to` is the constant 0.
     pub fn copy(&mut self, from: &Word, to: &Word) {
-        for (from, to) in [(&from.lo, &to.lo), (&from.hi, &to.hi)] {
-            if from != to {
-                self.with("lda", from);
-                self.with("sta", to);
-            }
+        self.copy_byte(&from.lo, &to.lo);
+        self.copy_byte(&from.hi, &to.hi);
+    }
+
+    pub fn copy_byte(&mut self, from: &Byte, to: &Byte) {
+        match to {
+            Byte::Constant(_) => {}
+            _ if from == to => self.push(Item::Needed(to.clone())),
+            _ => self.push(Item::Move(from.clone(), to.clone())),
         }
     }
 
@@ -182,104 +207,43 @@ impl Code {
         self.with("ldx", &word.hi);
     }
 
+    /// About how many bytes each of the story's instructions has become.
+    pub fn sizes(self) -> BTreeMap<u32, u32> {
+        let (mut sizes, mut size) = (BTreeMap::new(), 0);
+        for item in self.tidied() {
+            size += item.size();
+            if let Item::End(address, _) = item {
+                sizes.insert(address, std::mem::take(&mut size));
+            }
+        }
+        sizes
+    }
+
     /// The source text and its size in bytes.
-    pub fn finish(mut self) -> (String, u32) {
-        self.shorten_jumps();
-        self.drop_loads();
-        self.lengthen_branches();
+    pub fn finish(self) -> (String, u32) {
+        let mut items = self.tidied();
+        items.retain(|item| !matches!(item, Item::ZeroInX | Item::Needed(_) | Item::End(..)));
+        jumps::shorten(&mut items);
+        jumps::lengthen(&mut items);
         let mut text = String::new();
-        for item in &self.items {
+        for item in &items {
             let _ = match item {
-                Item::Label(label) => writeln!(text, "{label}:"),
+                Item::Label(label) | Item::Entry(label) => writeln!(text, "{label}:"),
                 Item::Line(line, _) => writeln!(text, "    {line}"),
                 Item::With(mnemonic, byte) => writeln!(text, "    {mnemonic} {byte}"),
                 Item::Jump(to) => writeln!(text, "    jmp {to}"),
                 Item::Branch(condition, to) => writeln!(text, "    {} {to}", mnemonic(*condition)),
-                Item::FarBranch((flag, set), to) => {
-                    writeln!(text, "    {} @here+5\n    jmp {to}", mnemonic((*flag, !set)))
-                }
+                _ => Ok(()),
             };
         }
-        (text + "\n", self.items.iter().map(Item::size).sum())
+        (text + "\n", items.iter().map(Item::size).sum())
     }
 
-    /// Drops idle labels, and jumps to the next line; turns a branch over a jump into one branch.
-    fn shorten_jumps(&mut self) {
-        self.drop_idle_labels();
-        let mut kept: Vec<Item> = Vec::new();
-        for item in std::mem::take(&mut self.items) {
-            if let Item::Label(label) = &item {
-                match &kept[..] {
-                    [.., Item::Jump(to)] if to == label => _ = kept.pop(),
-                    [.., Item::Branch((flag, set), over), Item::Jump(to)] if over == label => {
-                        let inverted = Item::Branch((*flag, !set), to.clone());
-                        kept.splice(kept.len() - 2.., [inverted]);
-                    }
-                    _ => {}
-                }
-            }
-            kept.push(item);
-        }
-        self.items = kept;
-        self.drop_idle_labels();
-    }
-
-    fn drop_idle_labels(&mut self) {
-        let used: HashSet<_> =
-            self.items.iter().filter_map(Item::target).map(String::from).collect();
-        let idle = |label: &String| label.starts_with('.') && !used.contains(label);
-        self.items.retain(|item| !matches!(item, Item::Label(label) if idle(label)));
-    }
-
-    /// Drops a load of what the register holds already, unless a branch wants its flags.
-    fn drop_loads(&mut self) {
-        let (mut in_a, mut in_x) = (Vec::new(), Vec::new());
-        let items = std::mem::take(&mut self.items);
-        for (index, item) in items.iter().enumerate() {
-            let flags_wanted = matches!(items.get(index + 1), Some(Item::Branch(..)));
-            match item {
-                Item::With("lda", byte) if in_a.contains(&byte) && !flags_wanted => continue,
-                Item::With("ldx", byte) if in_x.contains(&byte) && !flags_wanted => continue,
-                Item::With("lda", byte) => in_a = vec![byte],
-                Item::With("ldx", byte) => in_x = vec![byte],
-                Item::With("sta", byte) => {
-                    in_x.retain(|held| *held != byte);
-                    in_a.push(byte);
-                }
-                Item::With("stx", byte) => {
-                    in_a.retain(|held| *held != byte);
-                    in_x.push(byte);
-                }
-                Item::With("cmp" | "cpx" | "ldy", _) | Item::Branch(..) => {}
-                Item::Line(line, _) if matches!(line.as_str(), "clc" | "sec" | "tay") => {}
-                _ => (in_a, in_x) = (Vec::new(), Vec::new()),
-            }
-            self.items.push(item.clone());
-        }
-    }
-
-    fn lengthen_branches(&mut self) {
-        loop {
-            let (mut places, mut ends, mut end) = (HashMap::new(), Vec::new(), 0);
-            for item in &self.items {
-                end += i64::from(item.size());
-                ends.push(end);
-                if let Item::Label(label) = item {
-                    places.insert(label.clone(), end);
-                }
-            }
-            let mut changed = false;
-            for (item, end) in self.items.iter_mut().zip(ends) {
-                if let Item::Branch(condition, to) = item
-                    && places.get(to).is_none_or(|place| i8::try_from(place - end).is_err())
-                {
-                    (*item, changed) = (Item::FarBranch(*condition, to.clone()), true);
-                }
-            }
-            if !changed {
-                return;
-            }
-        }
+    fn tidied(mut self) -> Vec<Item> {
+        jumps::shorten(&mut self.items);
+        let mut items = registers::drop_loads(self.items);
+        registers::drop_stores(&mut items);
+        items
     }
 }
 
@@ -299,11 +263,11 @@ mod tests {
     }
 
     #[test]
-    fn a_load_stays_once_the_other_register_has_overwritten_its_source() {
+    fn a_load_follows_the_register_that_last_wrote_its_source() {
         let (mut code, place) = (Code::default(), Byte::near("place"));
         for mnemonic in ["sta", "lda", "stx", "lda"] {
             code.with(mnemonic, &place);
         }
-        assert_eq!(code.finish().0, "    sta place\n    stx place\n    lda place\n\n");
+        assert_eq!(code.finish().0, "    sta place\n    stx place\n    txa\n\n");
     }
 }

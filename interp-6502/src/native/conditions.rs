@@ -42,8 +42,9 @@ impl Translator<'_> {
             return self.branch_on(instruction, EQUAL);
         }
         if let [b] = others
-            && b.is_byte()
+            && a.is_byte() | b.is_byte()
         {
+            let (a, b) = if b.is_byte() { (a, b) } else { (b, a) };
             self.code.with("lda", &a.lo);
             if b.lo != Byte::ZERO {
                 self.code.with("eor", &b.lo);
@@ -79,6 +80,11 @@ impl Translator<'_> {
             (Some(limit), None) if limit < i16::MAX => {
                 let (flag, set) = self.below(b, (limit + 1) as u16);
                 (flag, !set)
+            }
+            _ if a.is_byte() && b.is_byte() => {
+                self.code.with("lda", &a.lo);
+                self.code.with("cmp", &b.lo);
+                (Flag::Carry, false)
             }
             _ => {
                 let no_overflow = self.code.new_label();
@@ -116,9 +122,14 @@ impl Translator<'_> {
     pub fn test(&mut self, instruction: &Instruction, bitmap: &Word, flags: &Word) {
         self.two_ways(instruction, |this, yes, no| {
             for (have, wanted) in [(&bitmap.lo, &flags.lo), (&bitmap.hi, &flags.hi)] {
-                if *wanted != Byte::ZERO {
-                    this.code.with("lda", have);
-                    this.code.with("and", wanted);
+                if *wanted == Byte::ZERO {
+                    continue;
+                }
+                this.code.with("lda", have);
+                this.code.with("and", wanted);
+                if matches!(wanted, Byte::Constant(bits) if bits.is_power_of_two()) {
+                    this.code.branch(EQUAL, no);
+                } else {
                     this.code.with("cmp", wanted);
                     this.code.branch(UNEQUAL, no);
                 }

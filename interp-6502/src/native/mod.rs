@@ -5,13 +5,19 @@
 //! A *closed* routine calls only closed routines and never hands over. Nothing else can see its
 //! values, so they get fixed places, and a call of it is a plain `jsr`.
 //!
-//! The story itself is not changed. A call looks its address up in a table.
+//! Where the story can take [`patches`], the interpreter comes in again at any instruction.
+//! Elsewhere it comes in only by a call, which looks its address up in a table.
 
 mod code;
 mod conditions;
+mod cut;
+mod jumps;
 mod operations;
+pub(crate) mod patches;
+mod registers;
 mod routine;
 mod select;
+mod widths;
 
 use std::fmt::Write;
 
@@ -22,10 +28,14 @@ use arcc_zmachine::opcode::Opcode;
 
 use crate::dispatch::is_subroutine;
 use crate::plan::Plan;
+use patches::Patch;
 use select::Choice;
+use widths::Widths;
 
 /// About what the interpreter grows by as soon as there is any native code.
-pub(crate) const OVERHEAD: u32 = 768;
+pub(crate) fn overhead(plan: &Plan) -> u32 {
+    if patches::are_possible(plan) { 256 } else { 768 }
+}
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Budget {
@@ -39,6 +49,17 @@ pub(crate) struct Budget {
 pub(crate) struct Translation {
     pub sources: Vec<Source>,
     pub bytes: u32,
+    /// None where calls look in the table.
+    pub patches: Option<Vec<Patch>>,
+}
+
+/// What holds for the translation of every routine.
+struct Setting<'a> {
+    plan: &'a Plan<'a>,
+    widths: Widths<'a>,
+    is_patched: bool,
+    /// How many the profile has.
+    turns: u32,
 }
 
 /// Whether it is proved that no routine ever has more than 16 values on its stack.
@@ -48,7 +69,10 @@ pub(crate) fn has_shallow_stacks(analysis: &Analysis) -> bool {
 }
 
 pub(crate) fn translate(plan: &Plan, profile: &Profile, budget: Budget) -> Option<Translation> {
-    let choice = select::choose(plan, profile, budget);
+    let flows = Flow::of_those_run(plan.analysis, profile);
+    let (widths, is_patched) = (Widths::new(plan.analysis, &flows), patches::are_possible(plan));
+    let setting = Setting { plan, widths, is_patched, turns: profile.turns };
+    let choice = select::choose(&setting, &flows, budget);
     if choice.is_empty() {
         return None;
     }
@@ -56,12 +80,17 @@ pub(crate) fn translate(plan: &Plan, profile: &Profile, budget: Budget) -> Optio
     let slots = all_slots.fold(routine::Slots::default(), routine::Slots::clear_of);
     let mut text =
         format!("@zp native_zp, {}\n@var native_ram, {}\n", slots.zero_page_end, slots.ram_end);
-    text.extend(choice.values().map(|chosen| routine::translate(plan, &choice, chosen).0));
+    text.extend(
+        choice.values().map(|chosen| routine::translate(&setting, &choice, chosen).finish().0),
+    );
     let mut sources = vec![Source::new("native", text), adapters(plan.version())];
-    sources.extend(tables(plan, &choice));
+    if !is_patched {
+        sources.extend(tables(plan, &choice));
+    }
     Some(Translation {
         sources,
-        bytes: choice.values().map(|chosen| select::size(plan, &choice, chosen)).sum(),
+        bytes: choice.values().map(|chosen| select::size(&setting, &choice, chosen)).sum(),
+        patches: is_patched.then(|| choice.values().flat_map(patches::of).collect()),
     })
 }
 
@@ -79,8 +108,11 @@ fn adapters(version: u8) -> Source {
 fn tables(plan: &Plan, choice: &Choice) -> [Source; 4] {
     let header = &plan.analysis.header;
     let packed = |address: u32| ((address - header.routine_offset) / header.packing()) as u16;
-    let mut entries: Vec<_> =
-        choice.keys().map(|&address| (packed(address).to_le_bytes(), address)).collect();
+    let entered = choice.values().filter(|chosen| chosen.is_entered);
+    let mut entries: Vec<_> = entered
+        .map(|chosen| chosen.flow.address)
+        .map(|address| (packed(address).to_le_bytes(), address))
+        .collect();
     entries.sort_unstable();
     let mut first = [0; 256];
     for (index, ([lo, _], _)) in entries.iter().enumerate().rev() {

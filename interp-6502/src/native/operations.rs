@@ -4,8 +4,8 @@ use arcc_story_analysis::flow::named_variable;
 use arcc_zmachine::instruction::{Instruction, Target};
 use arcc_zmachine::opcode::{Kind, Op};
 
-use super::code::{Byte, Flag, Word};
-use super::routine::{Translator, closed_label, framed_label, story_byte, story_word};
+use super::code::{Byte, Flag, Item, Word};
+use super::routine::{Translator, body_label, framed_label, story_byte, story_word};
 use super::select::callee;
 use crate::constants::object_entries;
 use crate::plan::PAGE;
@@ -13,6 +13,8 @@ use crate::plan::PAGE;
 impl Translator<'_> {
     pub fn instruction(&mut self, instruction: &Instruction) {
         let values = self.operands(instruction);
+        let bytes: Vec<_> = values.iter().map(Word::is_byte).collect();
+        self.gives_byte = self.widths.gives_byte(instruction, &bytes);
         let named = named_variable(instruction).unwrap_or(0);
         let result = instruction.store.unwrap_or(0);
         match (instruction.op(), &values[..]) {
@@ -27,7 +29,7 @@ impl Translator<'_> {
             (Op::Jg, [a, b, ..]) => self.less(instruction, b, a),
             (Op::Test, [a, b, ..]) => self.test(instruction, a, b),
             (op @ (Op::Inc | Op::Dec | Op::IncChk | Op::DecChk), _) => {
-                let place = self.variable(named);
+                let place = self.place(named, false);
                 // The limit is read before the variable changes, and may be that variable.
                 let limit = values.get(1).map(|limit| self.apart_from(limit, &place));
                 self.step(&place, matches!(op, Op::Inc | Op::IncChk));
@@ -37,12 +39,12 @@ impl Translator<'_> {
                     _ => {}
                 }
             }
-            (Op::Store, [_, value, ..]) => self.code.copy(value, &self.variable(named)),
-            (Op::Load, _) => self.store_word(result, &self.variable(named)),
+            (Op::Store, [_, value, ..]) => self.assign(named, value),
+            (Op::Load, _) => self.store_word(result, &self.value(named)),
             (Op::Push, [value, ..]) => self.store_word(0, value),
             (Op::Pull, _) => {
                 let value = self.pop();
-                self.code.copy(&value, &self.variable(named));
+                self.assign(named, &value);
             }
             (Op::Pop, _) => _ = self.pop(),
             (op @ (Op::Add | Op::Sub | Op::And | Op::Or), [a, b, ..]) => {
@@ -72,8 +74,7 @@ impl Translator<'_> {
                 self.return_word(&value);
             }
             (op @ (Op::Print | Op::PrintRet), _) => {
-                self.code.call("native_print");
-                self.code.address(instruction.operands_end - 1, "");
+                self.print(instruction.operands_end - 1);
                 if op == Op::PrintRet {
                     self.code.call("z_new_line");
                     self.return_word(&Word::constant(1));
@@ -89,8 +90,23 @@ impl Translator<'_> {
         }
     }
 
+    fn assign(&mut self, number: u8, value: &Word) {
+        self.code.copy(value, &self.place(number, value.is_byte()));
+    }
+
+    /// Prints the string after the byte at `address`.
+    fn print(&mut self, address: u32) {
+        if self.plan.paged {
+            self.code.call("native_print");
+            return self.code.address(address, "");
+        }
+        self.code.line(&format!("ldy #<(STORY+{address})"), 2);
+        self.code.line(&format!("lda #>(STORY+{address})"), 2);
+        self.code.call("native_print");
+    }
+
     fn apart_from(&mut self, value: &Word, place: &Word) -> Word {
-        if value != place {
+        if value.lo != place.lo {
             return value.clone();
         }
         self.code.copy(value, &Word::operand(1));
@@ -110,11 +126,7 @@ impl Translator<'_> {
 
     fn arithmetic(&mut self, op: Op, a: &Word, b: &Word, result: u8) {
         let (a, b) = if op != Op::Sub && a.value().is_some() { (b, a) } else { (a, b) };
-        let is_byte = match op {
-            Op::And => a.is_byte() || b.is_byte(),
-            _ => op == Op::Or && a.is_byte() && b.is_byte(),
-        };
-        let place = self.result_place(result, is_byte);
+        let place = self.result_place(result, self.gives_byte);
         let (mnemonic, setup) = match op {
             Op::Add | Op::Sub if place == *a && b.value() == Some(1) => {
                 return self.step(a, op == Op::Add);
@@ -127,22 +139,19 @@ impl Translator<'_> {
         setup.into_iter().for_each(|text| self.code.plain(text));
         for (a, b, to) in [(&a.lo, &b.lo, &place.lo), (&a.hi, &b.hi, &place.hi)] {
             match (op, a, b) {
-                _ if *to == Byte::ZERO => continue,
+                _ if *to == Byte::ZERO => {}
                 (Op::And, &Byte::ZERO, _) | (Op::And, _, &Byte::ZERO) => {
-                    self.code.constant("lda", 0)
-                }
-                (Op::And, _, Byte::Constant(0xff)) | (Op::Or, _, &Byte::ZERO) if a == to => {
-                    continue;
+                    self.code.copy_byte(&Byte::ZERO, to)
                 }
                 (Op::And, _, Byte::Constant(0xff)) | (Op::Or, _, &Byte::ZERO) => {
-                    self.code.with("lda", a)
+                    self.code.copy_byte(a, to)
                 }
                 _ => {
                     self.code.with("lda", a);
                     self.code.with(mnemonic, b);
+                    self.code.with("sta", to);
                 }
             }
-            self.code.with("sta", to);
         }
     }
 
@@ -183,24 +192,41 @@ impl Translator<'_> {
         let fixed = table.value().zip(index.value());
         let address =
             fixed.map(|(table, index)| u32::from(table.wrapping_add(index << u8::from(is_word))));
-        match address.filter(|address| address + 2 <= self.plan.resident_pages() * PAGE) {
+        let is_resident = |end: u32| end <= self.plan.resident_pages() * PAGE;
+        let row = table.value().filter(|&table| is_resident(u32::from(table) + PAGE));
+        let offset = index
+            .value()
+            .and_then(|index| u8::try_from(u32::from(index) << u8::from(is_word)).ok());
+        match (address.filter(|address| is_resident(address + 2)), row, offset) {
             // Through A and X, since the word may overlap the global that it goes to.
-            Some(address) if is_word => self.code.load_ax(&story_word(address)),
-            Some(address) => self.code.load_ax(&Word { lo: story_byte(address), hi: Byte::ZERO }),
-            None => {
+            (Some(address), ..) if is_word => self.code.load_ax(&story_word(address)),
+            (Some(address), ..) => self.code.with("lda", &story_byte(address)),
+            (_, Some(table), _) if !is_word && index.is_byte() => {
+                self.code.with("ldy", &index.lo);
+                self.code.line(&format!("lda STORY+{table},y"), 3);
+            }
+            (.., Some(offset @ 1..)) if !self.plan.paged => {
+                self.code.load_ax(table);
+                self.code.constant("ldy", offset);
+                self.read(is_word, "field");
+            }
+            _ => {
                 self.element(is_word, table, index);
-                self.code.call(if is_word { "read_word" } else { "read_byte" });
+                self.read(is_word, "read");
             }
         }
-        self.store_ax(instruction, !is_word);
+        self.store_ax(instruction);
+    }
+
+    fn read(&mut self, is_word: bool, way: &str) {
+        self.code.call(&format!("{way}_{}", if is_word { "word" } else { "byte" }));
+        if !is_word {
+            self.code.push(Item::ZeroInX);
+        }
     }
 
     fn write(&mut self, is_word: bool, table: &Word, index: &Word, value: &Word) {
-        let register = Word::operand(2);
-        self.code.copy(
-            value,
-            &Word { hi: if is_word { register.hi } else { value.hi.clone() }, ..register },
-        );
+        self.code.copy(value, &Word::operand(2).narrowed(!is_word));
         self.element(is_word, table, index);
         self.code.call(if is_word { "write_word" } else { "write_byte" });
     }
@@ -215,10 +241,12 @@ impl Translator<'_> {
         match entry.filter(|entry| entry + entry_bytes <= self.plan.dynamic_bytes()) {
             Some(entry) => self.code.with("lda", &story_byte(entry + offset)),
             None => {
-                self.code.load_ax(object);
-                self.code.call("find_object");
+                self.code.with("lda", &object.lo);
+                if !object.is_byte() {
+                    self.code.with("ldx", &object.hi);
+                }
                 self.code.constant("ldy", offset as u8);
-                self.code.line("lda (object),y", 2);
+                self.code.call(if object.is_byte() { "entry_byte.low" } else { "entry_byte" });
             }
         }
         self.code.constant("and", 0x80 >> (attribute % 8));
@@ -227,20 +255,21 @@ impl Translator<'_> {
 
     fn call(&mut self, instruction: &Instruction, values: &[Word]) {
         let callee = callee(self.plan, instruction).and_then(|address| self.choice.get(&address));
+        let callee = callee.filter(|callee| callee.is_called);
         if let Some(callee) = callee
             && let Some(slots) = callee.slots
         {
-            let live = callee.flow.live_at_entry();
+            let (live, wide) = (callee.flow.live_at_entry(), self.widths.anywhere(callee.flow));
             for (index, &initial) in callee.flow.locals.iter().enumerate() {
                 if live >> (index + 1) & 1 != 0 {
                     self.code.copy(
                         values.get(index + 1).unwrap_or(&Word::constant(initial)),
-                        &slots.word(index),
+                        &slots.local(index, wide),
                     );
                 }
             }
-            self.code.call(&closed_label(callee.flow.address));
-            return self.store_ax(instruction, false);
+            self.code.call(&body_label(callee.flow.address));
+            return self.store_ax(instruction);
         }
         for (index, value) in values.iter().enumerate().skip(callee.is_some().into()) {
             self.code.copy(value, &Word::operand(index));
@@ -264,7 +293,7 @@ impl Translator<'_> {
             self.code.constant("ldy", 0);
             self.code.with("sty", &Byte::near("depth"));
         }
-        self.store_ax(instruction, false);
+        self.store_ax(instruction);
     }
 
     /// Calls the interpreter's own `z_NAME`. The entries in `adapters` make the call shorter.
@@ -287,7 +316,10 @@ impl Translator<'_> {
             self.code.copy(value, &Word::operand(index));
         }
         match values.first().filter(|first| **first != Word::operand(0) || second_in_y.is_some()) {
-            None => self.code.call(&format!("z_{name}")),
+            None => {
+                values.iter().take(1).for_each(|first| self.code.copy(first, first));
+                self.code.call(&format!("z_{name}"));
+            }
             Some(first) => {
                 second_in_y.into_iter().for_each(|second| self.code.with("ldy", &second.lo));
                 self.code.load_ax(first);
@@ -298,9 +330,7 @@ impl Translator<'_> {
         if calls_out {
             return self.finish_outside(instruction);
         }
-        let narrow_link =
-            self.plan.version() <= 3 && matches!(op, Op::GetParent | Op::GetChild | Op::GetSibling);
-        self.store_ax(instruction, narrow_link || matches!(op, Op::GetPropLen | Op::GetNextProp));
+        self.store_ax(instruction);
         self.branch_on(instruction, (Flag::Carry, true));
     }
 }

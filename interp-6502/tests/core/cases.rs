@@ -52,7 +52,13 @@ fn a_third_of_the_cases_give_the_reference_text() {
     // The bare board has no font of its own to draw so many accents with.
     sources.retain(|source| !source.ends_with("text-accents.storyarc"));
     assert!(sources.len() > 50);
-    let builds = [NATIVE, Options { native_bytes: Some(2_000), ..PAGED }].into_iter().cycle();
+    let builds = [
+        NATIVE,
+        Options { native_bytes: Some(2_000), ..NATIVE },
+        Options { native_bytes: Some(2_000), ..PAGED },
+    ]
+    .into_iter()
+    .cycle();
     let outcomes = sources
         .iter()
         .step_by(3)

@@ -6,6 +6,7 @@ mod drawn;
 mod fitting;
 mod input;
 mod operations;
+mod patched;
 mod random_programs;
 mod screen;
 mod state;

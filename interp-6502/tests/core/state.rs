@@ -10,7 +10,7 @@ use arcc_test_support::zcode::{assemble, set_word};
 
 /// Each line runs two calls deep, with values on both stacks. A line of 1 letter counts, and those
 /// of 2 to 5 undo, save, restore and restart.
-fn game(version: u8) -> Vec<u8> {
+pub fn game(version: u8) -> Vec<u8> {
     let (read, save, restore, mark, undo) = match version {
         3 => ("read TEXT PARSE", "save ?done; ret 0", "restore ?done; ret 0", "", ""),
         _ => (
@@ -32,7 +32,7 @@ fn game(version: u8) -> Vec<u8> {
     assemble(version, &source)
 }
 
-fn replies(board: &mut Board, lines: &[&str]) -> Vec<String> {
+pub fn replies(board: &mut Board, lines: &[&str]) -> Vec<String> {
     let first_row = |text: String| text.lines().next().unwrap_or_default().to_owned();
     lines.iter().map(|line| first_row(board.type_line(line).unwrap().text)).collect()
 }
@@ -43,7 +43,7 @@ fn started(story: &[u8], options: &Options) -> Board {
     board
 }
 
-fn saved(story: &[u8], options: &Options) -> Vec<u8> {
+pub fn saved(story: &[u8], options: &Options) -> Vec<u8> {
     let mut board = started(story, options);
     replies(&mut board, &["a", "a", "a", "sav"]);
     board.save.unwrap()
