@@ -21,6 +21,7 @@ pub(crate) fn all(plan: &Plan) -> Symbols {
     let switches = switches(plan).into_iter().map(|(name, on)| (name, u32::from(on)));
     let own = numbers.into_iter().chain(switches).map(|(name, value)| (name.into(), value as i32));
     own.chain(symbols(plan.analysis.wording_constants()))
+        .chain(plan.excerpts.iter().flat_map(|excerpts| excerpts.constants(plan)))
         .chain(plan.machine.constants.clone())
         .collect()
 }
@@ -44,6 +45,7 @@ fn switches(plan: &Plan) -> Vec<(&'static str, bool)> {
         ("UNDO", plan.undo),
         ("NATIVE_TABLE", plan.native.is_some() && plan.patches().is_none()),
         ("NATIVE_PATCHES", plan.patches().is_some()),
+        ("EXCERPTS", plan.excerpts.is_some()),
         ("EXPANSIONS", plan.expansions),
         ("COLOURS", plan.colours()),
         ("PICTURES", plan.machine.pictures),

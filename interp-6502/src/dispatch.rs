@@ -7,6 +7,7 @@ use arcc_assembler::Source;
 use arcc_story_analysis::Analysis;
 use arcc_zmachine::opcode::{Kind, Op, Opcode};
 
+use crate::excerpts::MISSING;
 use crate::native::patches::OPCODE_MARK;
 use crate::plan::Plan;
 
@@ -25,8 +26,9 @@ pub(crate) fn is_subroutine(op: Op) -> bool {
 /// The tables, which must start a page.
 pub(crate) fn tables(plan: &Plan) -> Source {
     let analysis = plan.analysis;
-    let low = |byte| match plan.patches() {
-        Some(_) if byte == OPCODE_MARK => "native_enter".into(),
+    let first = |byte| match byte {
+        MISSING if plan.excerpts.is_some() => "opcode_missing".into(),
+        OPCODE_MARK if plan.patches().is_some() => "native_enter".into(),
         _ => first(analysis, byte),
     };
     let mut text = String::new();
@@ -34,8 +36,8 @@ pub(crate) fn tables(plan: &Plan) -> Source {
         let _ = writeln!(text, "{label}:\n    @assert <{label} == 0");
         entries.chunks(8).for_each(|row| _ = writeln!(text, "    @dw {}", row.join(", ")));
     };
-    page("dispatch_low", (0..0x80).map(low).collect());
-    page("dispatch_high", (0x80..=0xff).map(|byte| first(analysis, byte)).collect());
+    page("dispatch_low", (0..0x80).map(first).collect());
+    page("dispatch_high", (0x80..=0xff).map(first).collect());
     page("dispatch_second", (0..0x80).map(|slot| second(analysis, slot)).collect());
     Source::new("dispatch", text + "\n")
 }

@@ -6,6 +6,7 @@ use arcc_assembler::Segment;
 use arcc_story_analysis::{Analysis, Profile};
 use arcc_zmachine::opcode::Op;
 
+use crate::excerpts::Excerpts;
 use crate::plan::{PAGE, Plan};
 use crate::program::{self, Measure, Pages};
 use crate::{FitError, Interpreter, Machine, Options, Paging, Usage, expansions, native, tables};
@@ -50,6 +51,7 @@ pub fn fit(
         },
         expansions: false,
         native: None,
+        excerpts: None,
     };
     let (plan, measure) = match options.paging {
         Paging::Never => {
@@ -72,13 +74,25 @@ pub fn fit(
     if must_choose && options.profile.is_none() {
         profile.to_mut().explore(analysis);
     }
+    let room = measure.layout.free_pages.len() as u32 - undo_in_a_turn(&plan);
+    if let Some(excerpts) = Excerpts::choose(&plan, &profile, room) {
+        let rest = excerpts.rest_of(&profile);
+        let richer = Plan { excerpts: Some(excerpts), ..plan.clone() };
+        if let Ok(measure) = try_plan(&richer)? {
+            return finish(&richer, &measure, &rest);
+        }
+    }
     finish(&plan, &measure, &profile)
 }
 
 /// The free pages that a plan cannot do without.
 fn least_pages(plan: &Plan) -> u32 {
+    undo_in_a_turn(plan) + if plan.paged { FEWEST_FRAMES } else { 0 }
+}
+
+fn undo_in_a_turn(plan: &Plan) -> u32 {
     let enough = if plan.undo_borrows() { FEWEST_BORROWED_PAGES } else { ENOUGH_UNDO_PAGES };
-    plan.undo_pages().min(enough) + if plan.paged { FEWEST_FRAMES } else { 0 }
+    plan.undo_pages().min(enough)
 }
 
 /// Measures a plan. The inner error is the number of bytes by which it does not fit.
@@ -231,6 +245,9 @@ fn finish(plan: &Plan, measure: &Measure, profile: &Profile) -> Result<Interpret
     let frame_bytes = plan.frame_pages * PAGE;
     let copy = if plan.paged { 0 } else { tables::first_memory(plan).len() as u32 };
     let native_code = plan.native.as_ref().map_or(0, |native| native.bytes);
+    let (excerpts, spread) =
+        plan.excerpts.as_ref().map_or((0, 0), |all| (all.bytes(), all.frame_bytes()));
+    let lent = if plan.undo_borrows() { undo_in_a_turn(plan) as usize } else { 0 };
     let [free, undo, page_cache] =
         [&layout.free_pages, &pages.undo, &pages.frames].map(|pages| pages.len() as u32 * PAGE);
     Ok(Interpreter {
@@ -241,12 +258,13 @@ fn finish(plan: &Plan, measure: &Measure, profile: &Profile) -> Result<Interpret
         has_undo: plan.undo,
         reads_a_turn: profile.reads_a_turn(
             plan.resident_pages() as u16,
-            pages.frames.len() + plan.options.bank_pages,
+            pages.frames.len() - lent + plan.options.bank_pages,
         ),
         usage: Usage {
-            interpreter: measure.code_bytes.saturating_sub(copy + native_code),
+            interpreter: measure.code_bytes.saturating_sub(copy + native_code + excerpts - spread),
             native_code,
-            variables: layout.variable_bytes,
+            excerpts,
+            variables: layout.variable_bytes - spread,
             story: plan.resident_pages() * PAGE + copy,
             undo,
             page_cache,

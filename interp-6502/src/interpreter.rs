@@ -32,6 +32,8 @@ pub struct Options<'a> {
     pub profile: Option<&'a Profile>,
     /// The most bytes of native code, in place of a default that weighs them against load time.
     pub native_bytes: Option<u16>,
+    /// The most bytes of excerpts. With forced paging they are taken whether they pay or not.
+    pub excerpt_bytes: Option<u16>,
     /// Makes random numbers repeat, as in the reference interpreter with the same seed.
     pub seed: Option<u16>,
 }
@@ -67,6 +69,8 @@ impl Interpreter {
 pub struct Usage {
     pub interpreter: u32,
     pub native_code: u32,
+    /// The busy parts of pages, with their tables and frames.
+    pub excerpts: u32,
     /// Variables and stacks.
     pub variables: u32,
     /// The part of the story that is always in RAM, with the copy that restart needs.

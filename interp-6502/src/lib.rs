@@ -2,6 +2,7 @@
 
 mod constants;
 mod dispatch;
+mod excerpts;
 mod expansions;
 mod fit;
 mod interpreter;

@@ -5,6 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use arcc_story_analysis::Analysis;
 use arcc_zmachine::opcode::Op;
 
+use crate::excerpts::Excerpts;
 use crate::native::Translation;
 use crate::native::patches::Patch;
 use crate::{Machine, Options, Paging};
@@ -27,6 +28,7 @@ pub(crate) struct Plan<'a> {
     /// Whether the abbreviations are also held as screen codes.
     pub expansions: bool,
     pub native: Option<Translation>,
+    pub excerpts: Option<Excerpts>,
 }
 
 impl Plan<'_> {

@@ -97,6 +97,7 @@ fn prepare(plan: &Plan, pages: &Pages) -> Result<Program, FitError> {
     sources.extend(core_sources!("banks.s", "drawn.s"));
     if plan.paged {
         sources.extend(core_sources!("paging.s", "read_ahead.s"));
+        sources.extend(plan.excerpts.iter().flat_map(|excerpts| excerpts.sources(plan)));
         sources.push(Source::bytes("page_map", &page_map(plan, pages)));
         sources.push(Source::bytes("changed_pages", &changed_pages(plan)));
         sources.push(Source::bytes("frame_runs", &frame_runs(plan, &pages.frames)));

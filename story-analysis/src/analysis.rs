@@ -12,8 +12,8 @@ use arcc_zmachine::objects::Objects;
 use arcc_zmachine::opcode::Op;
 use arcc_zmachine::text::Codec;
 
-use crate::Wording;
 use crate::routines::{self, Routine};
+use crate::{Profile, Wording};
 
 /// How many a story has, from version 3.
 pub const ABBREVIATIONS: u32 = 96;
@@ -38,6 +38,9 @@ pub struct Analysis<'a> {
     /// Every operation in the story, where its compiler vouches that `routines` is all its code.
     operations: Option<BTreeSet<Op>>,
     pub(crate) wording: OnceLock<Wording>,
+    /// A build may fit a story several times.
+    pub(crate) guessed: OnceLock<Profile>,
+    pub(crate) explored: OnceLock<Profile>,
 }
 
 impl<'a> Analysis<'a> {
@@ -66,7 +69,8 @@ impl<'a> Analysis<'a> {
                 .collect()
         });
         let routines = listed.unwrap_or_else(|| routines::discover(story, &header));
-        Ok(Self { story, header, codec, info, routines, operations, wording: OnceLock::new() })
+        let (wording, guessed, explored) = Default::default();
+        Ok(Self { story, header, codec, info, routines, operations, wording, guessed, explored })
     }
 
     /// Whether `routines` holds all the code that can ever run.
@@ -92,6 +96,12 @@ impl<'a> Analysis<'a> {
         self.codec.decode(self.story, address, &mut codes).ok()?;
         let is_fixed = entry.min(address) >= self.header.static_base.into();
         is_fixed.then(|| codes.into_iter().map(|code| code.try_into().ok()).collect())?
+    }
+
+    /// The pages that start below high memory and the first routine, and so hold tables.
+    pub fn table_pages(&self) -> u32 {
+        let code = self.routines.keys().next().copied().unwrap_or(0);
+        code.min(self.header.high_base.into()).div_ceil(256)
     }
 
     /// A number whose high byte is at least this is no object's.

@@ -10,6 +10,7 @@ use arcc_zmachine::machine::Machine;
 use arcc_zmachine::session::{End, Reply, Session};
 
 use crate::player::Player;
+use crate::recorder::Recorder;
 
 const TURNS_FROM_A_POSITION: usize = 12;
 const MOST_GAMES: usize = 3_000;
@@ -38,8 +39,13 @@ struct Found {
     effort_a_game: u32,
 }
 
-/// The positions in the order of their finding, from `opening` on.
-pub(crate) fn explore(opening: Position, player: &mut Player) -> Vec<Position> {
+/// The positions in the order of their finding, from `opening` on. A newcomer is mostly refused and
+/// a player mostly is not, so `recorder` is shown each turn in which an object did something new.
+pub(crate) fn explore(
+    opening: Position,
+    player: &mut Player,
+    recorder: &mut Recorder,
+) -> Vec<Position> {
     let mut facts = Facts::new(opening.session.machine());
     let (mut words, mut spent) = (HashSet::new(), 0);
     let mut found = vec![Found { position: opening, effort: 0, effort_a_game: 1 }];
@@ -51,14 +57,20 @@ pub(crate) fn explore(opening: Position, player: &mut Player) -> Vec<Position> {
         start.effort += start.effort_a_game;
         let mut game = start.position.clone();
         for _ in 0..TURNS_FROM_A_POSITION {
-            game.reply = game.session.send(&player.answer(&game.reply, &mut game.mentioned));
+            let line = player.answer(&game.reply, &mut game.mentioned);
+            let mut before = game.session.clone();
+            game.reply = game.session.send(&line);
             spent += game.reply.instructions;
             if !game.waits() {
                 break;
             }
             let known = words.len();
             words.extend(game.reply.text().split(|c: char| !c.is_alphabetic()).map(String::from));
-            if facts.learn(game.session.machine()) && words.len() > known {
+            if !facts.learn(game.session.machine()) {
+                continue;
+            }
+            recorder.turn(&mut before, Some(&line));
+            if words.len() > known {
                 // Many new words mean a new place or event, and a few mostly a refusal.
                 let effort_a_game = if words.len() - known > 3 { 1 } else { 3 };
                 found.push(Found { position: game.clone(), effort: 0, effort_a_game });

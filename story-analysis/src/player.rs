@@ -9,10 +9,10 @@ use arcc_zmachine::session::{End, Reply};
 use crate::Analysis;
 
 /// In English, German and Spanish. Only those that the story knows are used.
-const MOVES: &str = "north south east west up down in out ne nw se sw \
+const MOVES: &str = "north south east west up down n s e w u d in out ne nw se sw \
     norden sueden osten westen hoch runter norte sur este oeste arriba abajo";
-const ALONE: &str = "look inventory wait score schau inventar warte mirar inventario esperar";
-const VERBS: &str = "take examine open drop read close push move enter light \
+const ALONE: &str = "look inventory l i wait score schau inventar warte mirar inventario esperar";
+const VERBS: &str = "take get examine x open drop read close push move enter light \
     nimm untersuche oeffne lies coger examinar abrir dejar leer";
 const WITH_TWO: [(&str, &str); 5] =
     [("put", "in"), ("put", "on"), ("unlock", "with"), ("give", "to"), ("attack", "with")];

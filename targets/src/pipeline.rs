@@ -2,7 +2,7 @@
 //! pack it, and report.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::{BTreeMap, BTreeSet};
 
 use arcc_imgconv::{Codec, Screen, Slot, Target};
@@ -29,6 +29,9 @@ pub(crate) struct Job<'a> {
     other_pictures: BTreeMap<Target, BTreeMap<u16, Picture<'a>>>,
     /// Each is converted when a medium first asks.
     covers: BTreeMap<Target, OnceCell<Screen>>,
+    /// The most that the 6502's excerpts of pages may take, and the most that they have taken.
+    pub excerpt_bytes: Option<u16>,
+    pub excerpts_taken: Cell<u16>,
 }
 
 pub(crate) struct Picture<'a> {
@@ -140,29 +143,46 @@ impl<'a> Job<'a> {
         }
         let title = request.title.chars().map(look_alike).collect();
         let covers = Target::ALL.map(|format| (format, OnceCell::new())).into();
-        Ok(Self { request, analysis, title, band_rows, pictures, other_pictures, covers })
+        let (excerpt_bytes, excerpts_taken) = Default::default();
+        Ok(Self {
+            request,
+            analysis,
+            title,
+            band_rows,
+            pictures,
+            other_pictures,
+            covers,
+            excerpt_bytes,
+            excerpts_taken,
+        })
     }
 
-    /// A cover gives way if it is all that keeps the game off the medium, or off one disk.
+    /// The cover gives way, and then excerpts do, if they are all that keeps the game off the medium
+    /// or off one disk.
     fn pack(&mut self, medium: &Medium) -> Result<Packed, Error> {
         let disks =
             |packed: &Result<Packed, _>| packed.as_ref().map_or(usize::MAX, |one| one.images.len());
         let whole = (medium.pack)(self);
-        if disks(&whole) == 1 || self.covers.values().all(|cover| cover.get().is_none()) {
+        let has_cover = self.covers.values().any(|cover| cover.get().is_some());
+        let excerpts = self.excerpts_taken.get();
+        if disks(&whole) == 1 || !has_cover && excerpts == 0 {
             return whole;
         }
         self.covers.clear();
-        let mut bare = (medium.pack)(self);
+        let mut with = |bytes| {
+            self.excerpt_bytes = Some(bytes);
+            (medium.pack)(self)
+        };
+        let bare = with(0);
         if whole.is_ok() && disks(&bare) >= disks(&whole) {
             return whole;
         }
-        if let Ok(packed) = &mut bare {
-            packed
-                .report
-                .notes
-                .push("Note: there is no room for the cover while the game loads.".into());
-        }
-        bare
+        let shares = [has_cover.then_some(u16::MAX), Some(excerpts / 2), Some(excerpts / 4)];
+        let shares = shares.into_iter().flatten().filter(|_| excerpts > 0 && bare.is_ok());
+        let mut packed = shares.map(with).find(|one| disks(one) == disks(&bare)).unwrap_or(bare)?;
+        let note = "Note: there is no room for the cover while the game loads.";
+        packed.report.notes.extend(has_cover.then(|| note.into()));
+        Ok(packed)
     }
 
     /// The cover on this machine's screen, of `rows` text rows.

@@ -37,21 +37,26 @@
     sta return_page
 @endmacro
 
-; Points `pc` to the page of the place to return to.
-@macro SEEK_RETURN, 0
+; Points `pc` to the page of the place to return to, by one of the routines in `paging.s`.
+@macro SEEK_RETURN_BY, 1, SEEK
 @if PAGED
     lda return_kind
     and #7
     sta pc_page+1
     lda return_page
     sta pc_page
-    jsr seek_pc
+    jsr SEEK
 @else
     lda return_page
     clc
     adc #STORY_PAGE
     sta pc+1
 @endif
+@endmacro
+
+; For a place in the middle of any instruction, which an excerpt may lack.
+@macro SEEK_RETURN, 0
+    SEEK_RETURN_BY seek_whole_pc
 @endmacro
 
 ; RETURN_HERE as a routine, where room counts for more than time.
@@ -105,6 +110,7 @@ call_routine:
     lda (pc),y
     cmp #16
     bcs .not_a_routine
+.locals:
     sty temp
     tax
 @if INITIAL_VALUES
@@ -126,6 +132,11 @@ call_routine:
     bne .bad
     jmp native_enter.address
 .bad:
+@endif
+@if EXCERPTS
+    jsr whole_code_byte
+    cmp #16
+    bcc .locals
 @endif
     jmp bad_call
 
@@ -370,11 +381,15 @@ return_ax:
 resume:
     bit return_kind
     bmi .native
-    SEEK_RETURN
+    SEEK_RETURN_BY seek_pc
     ldy return_lo
     bit return_kind
     bvs .discard
+@if EXCERPTS
+    jmp store_returned
+@else
     jmp store
+@endif
 .discard:
     jmp next
 .native:

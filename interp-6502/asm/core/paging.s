@@ -8,12 +8,10 @@
 ;
 ; A turn that needs more pages than there are frames is counted in short stretches. Its pages that
 ; are used throughout then stay, and those that are used once share the few frames left.
-;
-; A turn that outgrows the cache is counted in stretches of six reads, so its busy pages stay and
-; the rest share a few frames.
 
 @defn ABSENT, 0
 @defn IN_BANKS, 1
+@defn LOWEST_HINT, 2
 @defn FIRST_FRAME, 16
 @defn NOT_A_FRAME, $ff
 @defn SCORE_GAIN, 24
@@ -36,20 +34,33 @@ next_page:
     inc pc_page+1
 .seek:
     jsr seek_pc
+@if EXCERPTS
+    ; An instruction that began in the whole page may lack its end in this one's excerpt.
+    tya
+    bne .sought
+    lda (pc),y
+    cmp #MISSING
+    bne .sought
+    jsr seek_whole_pc
+.sought:
+@endif
     pla
     tax
     plp
     rts
 
 ; Points `pc` to `pc_page`. Keeps Y.
+@if !EXCERPTS
 seek_pc:
+@endif
+seek_whole_pc:
     ldx pc_page
     lda pc_page+1
     jsr find_page
     sta pc+1
     rts
 
-; Points `page` to page A of the story's first 64 KB. Keeps Y.
+; Points `page` to page A of the story's first 64 KB, to read no more than a word at Y. Keeps Y.
 show_page:
     cmp #RESIDENT_PAGES
     bcs .paged
@@ -58,8 +69,12 @@ show_page:
     rts
 .paged:
     tax
+@if EXCERPTS
+    jsr find_word
+@else
     lda #0
     jsr find_page
+@endif
     sta page+1
     rts
 
@@ -96,7 +111,11 @@ find_page:
 .noticed:
 @endif
     jsr free_frame
-    lda #$80
+    jsr page_entry
+    asl a
+    asl a
+    asl a
+    ora #$80
     jsr load_page
     pla
     tay
@@ -246,11 +265,22 @@ unmap_victim:
     jsr is_beyond_story
     bcs .unused
 @if BANKS
+    lda bank_count
+    ora bank_count+1
+    beq .forget
     jmp bank_keep
-@else
-    lda #ABSENT
-    jmp map_page
+.forget:
 @endif
+    ldx victim
+    lda scores,x
+    lsr a
+    lsr a
+    lsr a
+    cmp #LOWEST_HINT
+    bcs .hint
+    lda #LOWEST_HINT
+.hint:
+    jmp map_page
 
 ; Called when the story asks for input. Clobbers all.
 end_turn:

@@ -1,6 +1,6 @@
 //! What is learnt of a story before an interpreter is fitted to it.
 
-use arcc_story_analysis::{Analysis, Profile};
+use arcc_story_analysis::{Analysis, Part, Profile};
 use arcc_zmachine::info::{RoutineInfo, RoutineRole, StoryInfo};
 use arcc_zmachine::opcode::Op;
 
@@ -53,7 +53,8 @@ fn a_profile_counts_runs_of_an_instruction_and_turns_of_a_page() {
 #[test]
 fn the_pages_of_one_long_wait_are_read_ahead_before_those_of_more_short_ones() {
     let turns = [(vec![1], 9), (vec![2], 3), (vec![3], 3), (vec![4, 5, 6, 7], 2), (vec![8], 1)];
-    let pages = turns.into_iter().flat_map(|(pages, times)| vec![pages; times]).collect();
+    let whole = |pages: Vec<u16>| pages.into_iter().map(|page| (page, Part::WHOLE)).collect();
+    let pages = turns.into_iter().flat_map(|(pages, times)| vec![whole(pages); times]).collect();
     let likely = Profile { pages, ..Profile::default() }.likely_pages(0..9, 4);
     assert_eq!(likely, [(1, 4), (5, 7), (6, 10), (7, 13)]);
 }

@@ -3,6 +3,7 @@
 mod analysis;
 mod cases;
 mod drawn;
+mod excerpts;
 mod fitting;
 mod input;
 mod operations;
@@ -25,6 +26,7 @@ const INTERPRETED: Options = Options {
     bank_pages: 0,
     profile: None,
     native_bytes: Some(0),
+    excerpt_bytes: None,
     seed: Some(differential::SEED),
 };
 const PAGED: Options = Options { paging: Paging::Forced { frames: 3 }, ..INTERPRETED };

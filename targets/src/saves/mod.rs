@@ -124,6 +124,7 @@ impl Store {
 pub(crate) fn room_note(free: usize, usual: usize) -> String {
     match free / usual {
         0 | 1 => "The disk has no room to count on for saves, so players need another.".into(),
+        2 => "The disk has room for about 1 save.".into(),
         count @ ..=20 => format!("The disk has room for about {} saves.", count - 1),
         _ => "The disk has room for twenty saves or more.".into(),
     }

@@ -32,6 +32,7 @@ pub fn paged_options<'a>(job: &Job<'a>) -> Options<'a> {
         paging: if job.request.force_paging { forced } else { Paging::IfNeeded },
         profile: job.request.profile,
         seed: job.request.seed,
+        excerpt_bytes: job.excerpt_bytes.filter(|_| !job.request.force_paging),
         ..Options::default()
     }
 }
@@ -44,7 +45,10 @@ pub fn resident_options<'a>(job: &Job<'a>) -> Options<'a> {
 impl Fitted {
     pub fn new(job: &Job, machine: Machine, options: &Options) -> Result<Self, Error> {
         match arcc_interp_6502::fit(&job.analysis, &machine, options) {
-            Ok(interpreter) => Ok(Self { machine, interpreter }),
+            Ok(interpreter) => {
+                job.excerpts_taken.update(|most| most.max(interpreter.usage.excerpts as u16));
+                Ok(Self { machine, interpreter })
+            }
             Err(FitError::NotResident { over }) => Err(not_resident(job, over as usize)),
             Err(FitError::TooLarge { over, fixed, .. }) => Err(Error::TooLarge {
                 what: "the part of the story that must stay in memory".into(),
@@ -100,6 +104,7 @@ impl Fitted {
         let parts = [
             ("story", usage.story as usize),
             ("page cache", usage.page_cache as usize),
+            ("excerpts", usage.excerpts as usize),
             ("pictures", pictures),
             ("interpreter", (usage.interpreter as usize).saturating_sub(pictures)),
             ("native code", usage.native_code as usize),
