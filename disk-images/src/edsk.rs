@@ -13,7 +13,16 @@ use crate::{Error, binary};
 const SIZE_CODE: u8 = 2;
 /// The machines' own interleave, which leaves the time of one sector between two in a row.
 const SECTOR_ORDER: [u8; TRACK_SECTORS] = [0, 5, 1, 6, 2, 7, 3, 8, 4];
+/// Each cylinder starts this many sectors later, so the head has stepped and settled in time for it.
+const SKEW: usize = 2;
 const TRACK_PAGES: u8 = 1 + (TRACK_SECTORS * SECTOR_SIZE / 256) as u8;
+
+/// A track's sectors, counted from 0, in the order in which they pass the head.
+pub fn sector_order(cylinder: u8) -> [u8; TRACK_SECTORS] {
+    let mut order = SECTOR_ORDER;
+    order.rotate_right(SKEW * usize::from(cylinder) % TRACK_SECTORS);
+    order
+}
 
 #[binrw]
 #[brw(little)]
@@ -89,8 +98,9 @@ impl Disk {
     }
 
     pub fn to_dsk(&self) -> Vec<u8> {
-        let (sides, ids) = (self.format.sides(), SECTOR_ORDER.map(|n| self.format.first_id() + n));
+        let sides = self.format.sides();
         let track = |(cylinder, side)| {
+            let ids = sector_order(cylinder).map(|n| self.format.first_id() + n);
             let (size_code, length) = (SIZE_CODE, SECTOR_SIZE as u16);
             let id =
                 |number| SectorId { cylinder, side, number, size_code, status: [0; 2], length };

@@ -13,7 +13,7 @@ pub mod cpm;
 pub mod crt;
 pub mod dfs;
 pub mod disk2;
-mod edsk;
+pub mod edsk;
 mod error;
 pub mod fat;
 pub mod prg;

@@ -1,7 +1,7 @@
 //! A uPD765 disk controller with one drive, and the faults that a disk can have.
 //!
 //! A command is bytes in, then data at 32 microseconds a byte, then a result. The disk turns at
-//! 300 rpm with its sectors interleaved, and the head takes 12 ms a step.
+//! 300 rpm with its sectors in the order of our images, and the head takes 12 ms a step.
 //!
 //! Not implemented: every command but read, write, seek, recalibrate and the two senses;
 //! transfers of several sectors.
@@ -9,6 +9,7 @@
 use std::collections::VecDeque;
 
 use arcc_disk_images::cpm::{Disk, SECTOR_SIZE, TRACK_SECTORS};
+use arcc_disk_images::edsk::sector_order;
 
 use crate::WriteFaults;
 
@@ -163,7 +164,8 @@ impl Drive {
             _ if writing && self.faults.protected => self.finish(NOT_WRITABLE),
             None => self.finish(NO_DATA),
             Some((sector, index, data)) => {
-                let angle = (2 * index % TRACK_SECTORS) as u64 * REVOLUTION / TRACK_SECTORS as u64;
+                let before = sector_order(cylinder).into_iter().take_while(|&n| n != index as u8);
+                let angle = before.count() as u64 * REVOLUTION / TRACK_SECTORS as u64;
                 let wait = (angle + REVOLUTION - clock % REVOLUTION) % REVOLUTION;
                 let due = clock + wait + MILLISECOND;
                 self.transfer = Some(Transfer { sector, writing, data, moved: 0, due });
