@@ -137,8 +137,12 @@ impl<'a> Plan<'a> {
         let unit = machine.sector_pages.unwrap_or(1);
         let pages = |bytes: usize| bytes.div_ceil(unit * PAGE) * unit;
         let mut volume = Volume { bytes: analysis.story.to_vec() };
-        if machine.sector_pages.is_some() {
-            volume.pad(unit);
+        // Resident pages fill all that a banked screen hides, so no frame and no picture lies there.
+        let hidden = machine.window.filter(|_| machine.is_screen_banked);
+        let hidden = hidden.map_or(0, |window| machine.main.end - window);
+        let story_pages = pages(analysis.story.len().max(hidden));
+        if machine.sector_pages.is_some() || hidden > 0 {
+            volume.bytes.resize(story_pages * PAGE, 0);
         }
         let pictures: Vec<_> =
             machine.pictures.iter().map(|(&id, packed)| (id, volume.push(packed))).collect();
@@ -154,8 +158,8 @@ impl<'a> Plan<'a> {
                 has_undo: analysis.may_use(Op::SaveUndo),
                 is_short: false,
             },
-            object_pages: pages(analysis.objects_end() as usize),
-            story_pages: pages(analysis.story.len()),
+            object_pages: pages(hidden.max(analysis.objects_end() as usize)),
+            story_pages,
             game_pages: if machine.sector_pages.is_some() { pages_in_play } else { volume_pages },
             force_paging: options.force_paging,
         };
@@ -270,6 +274,7 @@ impl<'a> Plan<'a> {
         }
         let likely = zeros("likely_pages", 2 * ahead::pass_bytes(*volume_pages));
         slow.extend([asm!("core/read_ahead"), likely]);
+        slow.extend(portable::letter_tables(analysis));
         (slow, fast)
     }
 }

@@ -27,7 +27,7 @@ const MOST_PICTURES: usize = 600;
 pub(crate) struct Needs<'a> {
     pub machine: &'a Machine,
     pub stash: Stash,
-    /// Up to the end of the last property table.
+    /// What must be resident: up to the end of the last property table, at least.
     pub object_pages: usize,
     pub story_pages: usize,
     /// All of the volume that is needed in play.
@@ -212,11 +212,8 @@ impl Layout {
         let &Machine { bank_pages, sector_pages, .. } = needs.machine;
         let unit = sector_pages.unwrap_or(1);
         let dynamic_pages = self.stash.state - STACK_PAGES;
-        // A page that a bank hides is copied twice, so frames take what room there is below.
-        if let Some(window) = needs.machine.window.filter(|_| self.code.top_pages > 0) {
-            let in_side = (needs.machine.side.end - self.code.side.end) / PAGE;
-            let room = (window / PAGE).saturating_sub(self.story_page + dynamic_pages);
-            self.story_page += room.min(LOW_FRAMES.saturating_sub(in_side));
+        if let Some(window) = needs.machine.window {
+            self.make_room_below(needs, window / PAGE)?;
         }
         let (in_a_row, spare) =
             (self.in_a_row(needs.machine), self.spare_pages(needs.machine).len());
@@ -253,6 +250,22 @@ impl Layout {
             (bank_pages - self.stash_pages).min(needs.game_pages - self.resident_pages);
         self.frames = self.spare_pages(needs.machine);
         self.frames.truncate(needs.most_frames());
+        Ok(())
+    }
+
+    /// Moves the story up, so that frames lie below the page `window`. One that a bank hides is
+    /// copied twice, and is out of reach while a banked screen is in.
+    fn make_room_below(&mut self, needs: &Needs, window: usize) -> Result<(), FitError> {
+        let machine = needs.machine;
+        // The stack must stay in reach too.
+        check_resident(self.story_page, window)?;
+        if machine.is_screen_banked {
+            self.story_page += self.in_a_row(machine).saturating_sub(needs.object_pages);
+        } else if self.code.top_pages > 0 {
+            let in_side = (machine.side.end - self.code.side.end) / PAGE;
+            let room = window.saturating_sub(self.story_page + self.stash.state - STACK_PAGES);
+            self.story_page += room.min(LOW_FRAMES.saturating_sub(in_side));
+        }
         Ok(())
     }
 

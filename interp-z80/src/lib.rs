@@ -25,7 +25,7 @@ mod volume;
 
 use arcc_assembler::AssemblyError;
 pub use fit::{Interpreter, Options, fit};
-pub use layout::{Layout, STACK_PAGES};
+pub use layout::{Code, Layout, STACK_PAGES};
 pub use machine::Machine;
 
 /// The unit in which the interpreter maps, caches and copies memory.

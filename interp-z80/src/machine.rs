@@ -33,6 +33,8 @@ pub struct Machine {
     /// The address from which a bank hides `main`, if the loader can put a segment at its very end.
     /// Native code then lies there, and leaves the memory below to what is copied from banks.
     pub window: Option<usize>,
+    /// Whether the screen too is in a bank, so that a picture must be read from below that address.
+    pub is_screen_banked: bool,
     /// Leave out native code, for which the medium has no room.
     pub is_lean: bool,
     pub columns: u8,

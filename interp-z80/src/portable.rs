@@ -23,7 +23,6 @@ pub(crate) fn fast_sources(
     pages: usize,
     native: Option<&Translation>,
 ) -> Vec<Source> {
-    let keys = &analysis.wording().keys;
     let [table, stubs] = dispatch::sources(analysis, has_pictures, native.is_some());
     let aligned = [table].into_iter().chain(native.map(|native| native.index.clone()));
     let rest = [
@@ -41,9 +40,6 @@ pub(crate) fn fast_sources(
         asm!("core/text"),
         asm!("core/queue"),
         asm!("core/copy"),
-        unicode_table(analysis),
-        Source::bytes("key_rules", keys.rule_table().as_flattened()),
-        Source::bytes("respellings", &keys.respelling_table()),
     ];
     [alphabets(analysis)].into_iter().chain(aligned).chain(rest).collect()
 }
@@ -68,6 +64,16 @@ pub(crate) fn slow_sources(analysis: &Analysis, machine: &Machine) -> Vec<Source
         asm!("core/stash"),
         asm!("core/undo"),
         asm!("core/unpack"),
+    ]
+}
+
+/// The tables for the story's own letters.
+pub(crate) fn letter_tables(analysis: &Analysis) -> [Source; 3] {
+    let keys = &analysis.wording().keys;
+    [
+        unicode_table(analysis),
+        Source::bytes("key_rules", keys.rule_table().as_flattened()),
+        Source::bytes("respellings", &keys.respelling_table()),
     ]
 }
 

@@ -2,8 +2,9 @@
 //! interpreter and the volume, lie in a row from its first free block.
 
 use arcc_assembler::{Source, symbols};
+use arcc_codecs::zx0;
 use arcc_disk_images::cpm::{Disk, Format, SECTOR_SIZE, TRACK_SECTORS};
-use arcc_interp_z80::{Interpreter, Machine, PAGE};
+use arcc_interp_z80::{Code, Interpreter, Machine, PAGE};
 use arcc_story_analysis::save;
 
 use super::{art, layer};
@@ -13,6 +14,11 @@ use crate::pipeline::{Job, Packed};
 use crate::{Error, Image, Report, Usage};
 
 const BOOT_CODE: u16 = 0xfe10;
+/// Under the boot sector's stack, and so far above the code that unpacking never overtakes it.
+const PACKED_END: usize = 0xfd00;
+/// A game up to this size is read whole before it starts. Its opening reads so much of it, out of
+/// order, that this takes hardly longer.
+const READ_AT_ONCE: usize = 48 * 1024;
 
 pub(super) fn pack(job: &Job) -> Result<Packed, Error> {
     z80::pack_fully(|is_lean| pack_as(job, Format::SingleSided, is_lean)).or_else(|error| {
@@ -35,42 +41,47 @@ fn pack_as(job: &Job, format: Format, is_lean: bool) -> Result<Packed, Error> {
         available: capacity,
         advice: crate::error::OTHER_MACHINE.into(),
     };
-    let mut machine = Machine { is_lean, reads_ahead: true, ..layer::machine(job) };
+    let mut machine = Machine { is_lean, ..layer::machine(job) };
     // The interpreter's tables grow with the game, so one far too large is refused first.
     let content = job.analysis.story.len() + machine.pictures.values().map(Vec::len).sum::<usize>();
     if content > capacity + usize::from(job.analysis.header.static_base) {
         return Err(too_large(content));
     }
-    layer::add_banks(&mut machine);
+    machine.reads_ahead = content > READ_AT_ONCE;
     upd765::add_to(&mut machine, job, format);
-    machine.fast.extend([asm!("spectrum/asm/drive.z80"), asm!("parts/z80/asm/sector_cache.z80")]);
+    machine.fast.push(asm!("spectrum/asm/drive.z80"));
     machine.slow.push(asm!("spectrum/asm/store_disk.z80"));
     machine.appendix = art::loading_screen(job, true);
-    let mut interpreter = z80::fit(job, &machine, "a +3")?;
+    let pager = asm!("parts/z80/asm/sector_cache.z80");
+    let mut interpreter = layer::fit_banked(job, machine, pager, "a +3")?;
 
-    // The boot sector loads the first part, and that loads the code at the top.
-    let code = interpreter.layout.code.clone();
-    let address = code.side.start / PAGE * PAGE;
-    let first_part = (code.main.end - address).next_multiple_of(SECTOR_SIZE);
-    let mut program = vec![0; first_part + code.top_pages * PAGE];
-    let top_sector = first_sector(format) + first_part / SECTOR_SIZE;
-    interpreter.fill("top_sector", &(top_sector as u16).to_le_bytes());
     let skipped = upd765::first_volume_sector(job);
-    let volume_sector = first_sector(format) + program.len().next_multiple_of(block) / SECTOR_SIZE;
-    interpreter.fill("volume_sector", &(volume_sector.wrapping_sub(skipped) as u16).to_le_bytes());
     let stamp = z80::stamp(&interpreter);
     interpreter.fill("disk_stamp", &stamp);
-    for segment in &interpreter.segments {
-        let start = (usize::from(segment.address) - address).min(first_part);
-        program[start..][..segment.bytes.len()].copy_from_slice(&segment.bytes);
-    }
+    // Where its parts lie changes four bytes of the program, and so perhaps its packed size.
+    let mut sectors = 0;
+    let mut program = loop {
+        let top_sector = first_sector(format) + sectors;
+        let size = sectors * SECTOR_SIZE + interpreter.layout.code.top_pages * PAGE;
+        let volume_sector = first_sector(format) + size.next_multiple_of(block) / SECTOR_SIZE;
+        let origin = volume_sector.wrapping_sub(skipped) as u16;
+        interpreter.fill("top_sector", &(top_sector as u16).to_le_bytes());
+        interpreter.fill("volume_sector", &origin.to_le_bytes());
+        let part = first_part(&interpreter, is_lean);
+        match part.len().div_ceil(SECTOR_SIZE) {
+            more if more > sectors => sectors = more,
+            _ => break part,
+        }
+    };
+    program.resize(sectors * SECTOR_SIZE, 0);
+    program.extend(interpreter.segments.iter().skip(2).flat_map(|top| &top.bytes));
     let volume = &interpreter.volume[skipped * SECTOR_SIZE..];
     let sizes = [&program[..], volume].map(|file| file.len().next_multiple_of(block));
     let needed = sizes.iter().sum();
     if needed > capacity {
         return Err(too_large(needed));
     }
-    disk.set_boot_sector(&boot_sector(&interpreter, format, address, first_part, stamp)?)?;
+    disk.set_boot_sector(&boot_sector(&interpreter, format, sectors, is_lean, stamp)?)?;
     disk.add_file("GAME.BIN", &program)?;
     disk.add_file("GAME.DAT", volume)?;
 
@@ -91,23 +102,41 @@ fn pack_as(job: &Job, format: Format, is_lean: bool) -> Result<Packed, Error> {
     })
 }
 
+/// What the boot sector loads: all the code but that at the top, which this part loads. Unpacking
+/// takes longer than the reading that it saves, so it is for a disk that is short of room.
+fn first_part(interpreter: &Interpreter, is_packed: bool) -> Vec<u8> {
+    let Code { side, main, .. } = &interpreter.layout.code;
+    let mut bytes = interpreter.segments[0].bytes.clone();
+    let gapless = side.len().next_multiple_of(SECTOR_SIZE);
+    bytes.resize(if is_packed { main.start - side.start } else { gapless }, 0);
+    bytes.extend(&interpreter.segments[1].bytes);
+    if is_packed { zx0::pack(&bytes, zx0::SLOT_WINDOW) } else { bytes }
+}
+
 fn first_sector(format: Format) -> usize {
     TRACK_SECTORS + format.directory_sectors()
 }
 
-/// It loads `length` bytes to `address`. It is whole but for its checksum.
+/// It loads the `sectors` of the first part. It is whole but for its checksum.
 fn boot_sector(
     interpreter: &Interpreter,
     format: Format,
-    address: usize,
-    length: usize,
+    sectors: usize,
+    is_packed: bool,
     stamp: [u8; 4],
 ) -> Result<Vec<u8>, Error> {
+    let Code { side, main, .. } = &interpreter.layout.code;
+    let address = side.start;
     let constants = symbols([
+        ("PACKED", is_packed.into()),
+        ("LOAD_ADDRESS", if is_packed { PACKED_END - sectors * SECTOR_SIZE } else { address }),
         ("DOUBLE_SIDED", format.sides() - 1),
+        ("SHADOW", interpreter.symbol("SHADOW")),
         ("PROGRAM_ADDRESS", address),
+        ("SIDE_END", address + side.len().next_multiple_of(SECTOR_SIZE)),
+        ("FAST_START", main.start),
         ("PROGRAM_SECTOR", first_sector(format)),
-        ("PROGRAM_SECTORS", length / SECTOR_SIZE),
+        ("PROGRAM_SECTORS", sectors),
         ("ENTRY", interpreter.symbol("machine_start")),
     ]);
     let padding = Source::new("padding", "@ds $10000 - 4 - @here\n");
@@ -115,6 +144,7 @@ fn boot_sector(
         asm!("spectrum/asm/disk_boot.z80"),
         asm!("parts/upd765/asm/fdc.z80"),
         asm!("spectrum/asm/drive.z80"),
+        arcc_interp_z80::unpacker(),
         padding,
     ];
     let code = z80::assemble(&sources, &constants, "boot", BOOT_CODE)?;

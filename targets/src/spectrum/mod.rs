@@ -5,6 +5,8 @@
 //! - The +3's disk controller is driven directly. +3DOS would take part of a bank and the system
 //!   variables, and the simulator can model the controller but has no ROM. The disk keeps a
 //!   standard directory, and one sector write commits a save.
+//! - A story with much dynamic memory is shown on the 128K's second screen. That frees more of the
+//!   address space than an overlay of the save code would, and such a story then runs faster.
 //! - A picture is packed again as three streams, so that it unpacks in the band's own memory with
 //!   no buffer.
 
@@ -55,7 +57,7 @@ pub const MACHINE: Machine = Machine {
         },
     ],
     pictures: &[Target::Zx3],
-    limits: "42 columns; dynamic memory up to about 22 KB, or 17 KB on a disk.",
+    limits: "42 columns; dynamic memory up to about 23 KB.",
     emulator: Emulator {
         program: "fuse",
         install: "Fuse with its ROMs (`apt install fuse-emulator-gtk spectrum-roms`)",

@@ -6,14 +6,13 @@ use arcc_disk_images::zx_basic::Loader;
 use arcc_disk_images::zx_tap::{Block, Tape, tape_name};
 use arcc_interp_z80::{Interpreter, PAGE};
 
-use super::layer::{self, BANK_PAGES, BANK_WINDOW, STORE_BANKS};
+use super::layer::{self, FIRST_SCREEN, SHADOW_BANK};
 use super::{art, saves};
 use crate::parts::font::narrow;
 use crate::parts::z80;
 use crate::pipeline::{Job, Packed};
 use crate::{Error, Image, Report};
 
-const SCREEN: usize = 0x4000;
 /// Flags from $80 up get the short pilot tone of a data block.
 const FIRST_FLAG: u8 = 0x81;
 
@@ -66,12 +65,14 @@ pub(super) fn pack(job: &Job, encode: Encode) -> Result<Packed, Error> {
 fn fit(job: &Job, has_banks: bool) -> Result<Interpreter, Error> {
     let mut machine = layer::machine(job);
     machine.slow.extend([asm!("spectrum/asm/tape.z80"), asm!("spectrum/asm/tape_saves.z80")]);
-    machine.slow.extend([asm!("parts/z80/asm/tape_saves.z80"), asm!("parts/z80/asm/loaded.z80")]);
+    machine.slow.push(asm!("parts/z80/asm/tape_saves.z80"));
     machine.slow.push(Source::bytes("save_header", &saves::header(job.request.title).data));
+    let pager = asm!("parts/z80/asm/loaded.z80");
     if has_banks {
-        layer::add_banks(&mut machine);
+        return layer::fit_banked(job, machine, pager, "a 128K Spectrum");
     }
-    z80::fit(job, &machine, "a 128K Spectrum")
+    machine.slow.push(pager);
+    z80::fit(job, &machine, "a 48K Spectrum")
 }
 
 /// Code for USR to call wherever it lies. It returns if the machine is too small.
@@ -93,6 +94,8 @@ fn loader(job: &Job, interpreter: &Interpreter, loads: &[Load]) -> Result<Vec<u8
     ];
     let constants = symbols([
         ("BANK_PAGES", interpreter.symbol("BANK_PAGES")),
+        ("SHADOW", interpreter.symbol("SHADOW")),
+        ("SCREEN", interpreter.symbol("SCREEN")),
         ("COVER", art::cover(job).is_some().into()),
         ("STORY", interpreter.symbol("STORY")),
         ("ENTRY", interpreter.symbol("machine_start")),
@@ -107,7 +110,11 @@ fn loads(job: &Job, interpreter: &Interpreter) -> Vec<Load> {
         |address, bytes: &[u8]| Load { bank: 0, address, bytes: bytes.to_vec(), unpacked: None };
     let packed = |to, bytes| Load { bank: 0, address: story, bytes, unpacked: Some(to) };
     let (resident, stored) = volume.split_at(layout.resident_pages * PAGE);
-    let mut loads = vec![packed(SCREEN, art::loading_screen(job, false))];
+    let screen = packed(interpreter.symbol("SCREEN"), art::loading_screen(job, false));
+    let mut loads = vec![match interpreter.symbol("SHADOW") {
+        0 => screen,
+        _ => Load { bank: SHADOW_BANK, address: FIRST_SCREEN, ..screen },
+    }];
     // Code waits where the story will be, as far as there is room.
     let room = layout.resident_pages * PAGE;
     for Segment { address, bytes } in segments {
@@ -119,10 +126,9 @@ fn loads(job: &Job, interpreter: &Interpreter) -> Vec<Load> {
     }
     loads.push(flat(story + dynamic, &resident[dynamic..]));
     for (index, page) in stored.chunks(PAGE).enumerate() {
-        let place = layout.stash_pages + index;
         let (bank, address) = match layout.stored_frames.get(index) {
             Some(&frame) => (0, usize::from(frame) * PAGE),
-            None => (STORE_BANKS[place / BANK_PAGES], BANK_WINDOW + place % BANK_PAGES * PAGE),
+            None => layer::store_page(interpreter, layout.stash_pages + index),
         };
         match loads.last_mut() {
             Some(last)

@@ -17,6 +17,16 @@ use crate::{Error, Usage};
 
 /// `memory` names the machine's in an error, as in "does not fit a 128K Spectrum".
 pub fn fit(job: &Job, machine: &Machine, memory: &str) -> Result<Interpreter, Error> {
+    fit_first(job, machine, None, memory)
+}
+
+/// The same, with an `other` layer for a game that is too large for the first.
+pub fn fit_first(
+    job: &Job,
+    machine: &Machine,
+    other: Option<&Machine>,
+    memory: &str,
+) -> Result<Interpreter, Error> {
     let (analysis, request) = (&job.analysis, job.request);
     let tables = [analysis.header.objects, analysis.header.globals];
     if tables.into_iter().any(|at| u32::from(at) > analysis.objects_end()) {
@@ -29,7 +39,18 @@ pub fn fit(job: &Job, machine: &Machine, memory: &str) -> Result<Interpreter, Er
         profile: request.profile,
         force_native: false,
     };
-    arcc_interp_z80::fit(analysis, machine, options).map_err(|error| match error {
+    let fit = |machine| arcc_interp_z80::fit(analysis, machine, options);
+    // The refusal is that of the layer which came nearest.
+    let distance = |error: &FitError| match *error {
+        FitError::Memory { needed, available } => Some((0, needed - available)),
+        FitError::Resident { needed, available } => Some((1, needed - available)),
+        _ => None,
+    };
+    let fitted = fit(machine).or_else(|error| match other.filter(|_| distance(&error).is_some()) {
+        Some(other) => fit(other).map_err(|second| std::cmp::min_by_key(error, second, distance)),
+        None => Err(error),
+    });
+    fitted.map_err(|error| match error {
         FitError::Assembly(error) => error.into(),
         FitError::Pictures { .. } => Error::Story(error.to_string()),
         FitError::Resident { needed, available } => Error::TooLarge {

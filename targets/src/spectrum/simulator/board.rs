@@ -2,12 +2,13 @@
 //!
 //! While the ULA draws the picture it holds the CPU back from the banks that it shares. That is
 //! modelled for memory, to the T-state. Not modelled: the ROMs' content, delays on ports, the
-//! floating bus, the second screen and sound.
+//! floating bus, the +3's maps with RAM at address 0, and sound.
 
 use rustzx_z80::Z80Bus;
 
 use crate::Release;
 use crate::parts::upd765::controller::Drive;
+use crate::spectrum::layer::SHADOW_BANK;
 
 const BANK_SIZE: usize = 0x4000;
 const INTERRUPT_LENGTH: u64 = 32;
@@ -63,6 +64,7 @@ pub(super) struct Board {
     pub drive: Drive,
     /// Whether the 48K BASIC ROM is the one at address 0.
     basic_rom: [bool; 2],
+    shown_bank: usize,
     /// The T-state within the frame.
     phase: usize,
     delays: Vec<u8>,
@@ -81,6 +83,7 @@ impl Board {
             border: 7,
             drive: Drive::default(),
             basic_rom: [true; 2],
+            shown_bank: SCREEN_BANK,
             phase: 0,
             delays: model.delays(),
             // Memory is not blank when a program starts.
@@ -101,7 +104,7 @@ impl Board {
     }
 
     pub fn screen(&self) -> &[u8] {
-        &self.ram[SCREEN_BANK * BANK_SIZE..][..SCREEN_SIZE]
+        &self.ram[self.shown_bank * BANK_SIZE..][..SCREEN_SIZE]
     }
 
     fn place(&self, address: u16) -> Option<usize> {
@@ -193,6 +196,7 @@ impl Z80Bus for Board {
             _ if port & 1 == 0 => self.border = byte & 7,
             (0x7000, Model::Spectrum128 | Model::Plus3) => {
                 self.select_bank(usize::from(byte & 7));
+                self.shown_bank = if byte & 8 == 0 { SCREEN_BANK } else { SHADOW_BANK.into() };
                 self.basic_rom[0] = byte & 0x10 != 0;
             }
             (0x1000, Model::Plus3) => {

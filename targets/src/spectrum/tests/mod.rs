@@ -4,6 +4,7 @@ mod media;
 mod pictures;
 mod saves;
 mod screen;
+mod shadow;
 
 use crate::request::request;
 use crate::spectrum::MACHINE;

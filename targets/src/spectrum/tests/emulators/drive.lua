@@ -1,5 +1,5 @@
 -- Starts the +3's loader, holds each of KEYS (eight half rows of bits) when the game waits at
--- IDLE, and then writes screen.bin and a screenshot.
+-- IDLE, and then writes a screenshot, and screen.bin from the address SCREEN.
 
 local machine = manager.machine
 local cpu = machine.devices[":maincpu"]
@@ -14,10 +14,11 @@ local function hold(rows)
 end
 
 local function finish()
-  local file = io.open("screen.bin", "wb")
-  file:write(cpu.spaces["program"]:read_range(0x4000, 0x5aff, 8))
-  file:close()
   machine.video:snapshot()
+  if SCREEN == 0xc000 then cpu.spaces["io"]:write_u8(0x7ffd, SHADOW_PAGING) end
+  local file = io.open("screen.bin", "wb")
+  file:write(cpu.spaces["program"]:read_range(SCREEN, SCREEN + 6911, 8))
+  file:close()
   os.exit(0) -- machine:exit() often ends in a crash
 end
 

@@ -13,7 +13,7 @@ const FRAME_ON_128K: u64 = 70_908;
 /// The screen after `keys`, and the frames from the first key to the last.
 fn type_keys(built: &Built, options: &[&str], keys: &str) -> (Vec<u8>, u64) {
     let [idle, ring, tail] = ["key_idle", "key_ring", "key_tail"].map(|name| built.symbol(name));
-    let (count, dumps) = (keys.len(), SCREEN.len() / DUMP_STEP);
+    let (count, dumps) = (keys.len(), SCREEN_SIZE / DUMP_STEP);
     let terms = keys
         .replace('\n', "\r")
         .bytes()
@@ -22,9 +22,12 @@ fn type_keys(built: &Built, options: &[&str], keys: &str) -> (Vec<u8>, u64) {
         .collect::<String>();
     // A breakpoint on HALT is met again and again, so this one is on the return after it.
     let at = idle + 1;
-    let mut script = format!("set $n 0\nset $p {}\n", SCREEN.start);
+    let mut script = format!("set $n 0\nset $p {}\n", built.symbol("SCREEN"));
     let _ = write!(script, "break {at} if $n=={}\ncommands 1\nexit 0\nend\n", count + 20 + dumps);
     let _ = write!(script, "break {at} if $n>={}\ncommands 2\n", count + 20);
+    if built.symbol("SHADOW") == 1 {
+        let _ = writeln!(script, "out 0x7ffd {SHADOW_PAGING}");
+    }
     (0..DUMP_STEP).for_each(|offset| _ = writeln!(script, "print [$p+{offset}]"));
     let _ = write!(script, "set $p $p+{DUMP_STEP}\ncontinue\nend\n");
     let _ = write!(script, "break {at} if $n==0||$n=={}\ncommands 3\n", count - 1);
@@ -42,7 +45,7 @@ fn type_keys(built: &Built, options: &[&str], keys: &str) -> (Vec<u8>, u64) {
     let number = |line: &str| u64::from_str_radix(line.strip_prefix("0x")?, 16).ok();
     let numbers: Vec<_> = printed.lines().filter_map(number).collect();
     (
-        numbers[2..].iter().take(SCREEN.len()).map(|&byte| byte as u8).collect(),
+        numbers[2..].iter().take(SCREEN_SIZE).map(|&byte| byte as u8).collect(),
         numbers[1] - numbers[0],
     )
 }
@@ -123,6 +126,24 @@ fn a_tape_loads_pulse_by_pulse_on_the_plus3() {
     rehearsal.start().unwrap();
     play(&mut rehearsal, &[("t 15", "Passage 15.")]);
     assert_agrees(&built, &["--machine", "plus3", "--no-traps"], rehearsal);
+}
+
+#[test]
+#[ignore = "needs Fuse and the Spectrum ROMs"]
+fn the_widest_story_plays_on_the_second_screen() {
+    // The second disk is so full that its interpreter is packed.
+    for (kilobytes, medium, model) in
+        [(60, "dsk", "plus3"), (176, "dsk", "plus3"), (60, "tap", "128")]
+    {
+        let built = shadow::illustrated(Probe { kilobytes, ..shadow::WIDE }, medium);
+        let mut rehearsal = Rehearsal::of(built.power_on());
+        rehearsal.start().unwrap();
+        match (kilobytes, medium) {
+            (60, "dsk") => shadow::page_undo_save_and_restore(&mut rehearsal, medium),
+            _ => play(&mut rehearsal, &[("p 11", ""), ("t 239", "Passage 239.")]),
+        }
+        assert_agrees(&built, &["--machine", model], rehearsal);
+    }
 }
 
 #[test]

@@ -15,7 +15,11 @@ fn screen_after(built: &Built, rig: &Rig, keys: &str) -> Vec<u8> {
 
     let rows = |key| format!("{:?}", matrix(key).unwrap()).replace('[', "{").replace(']', "},");
     let (keys, idle) = (keys.chars().map(rows).collect::<String>(), built.symbol("key_idle"));
-    let script = format!("local KEYS, IDLE = {{{keys}}}, {idle}\n{}", include_str!("drive.lua"));
+    let values = format!("{{{keys}}}, {idle}, {}, {SHADOW_PAGING}", built.symbol("SCREEN"));
+    let script = format!(
+        "local KEYS, IDLE, SCREEN, SHADOW_PAGING = {values}\n{}",
+        include_str!("drive.lua")
+    );
     rig.write("drive.lua", script.as_bytes());
     let arguments = "specpls3 -flop1 game.dsk -noreadconfig -rompath . -video none -sound none -nothrottle \
         -skip_gameinfo -noplugins -snapshot_directory . -snapname shot -seconds_to_run 120 -autoboot_script drive.lua";
@@ -25,8 +29,12 @@ fn screen_after(built: &Built, rig: &Rig, keys: &str) -> Vec<u8> {
 
 #[test]
 #[ignore = "needs MAME and the Spectrum ROMs"]
-fn the_plus3_boots_pages_saves_restores_and_shows_the_picture() {
-    let story = Probe { band_rows: 12, ..Probe::default() }.story();
+fn the_plus3_boots_pages_saves_restores_and_shows_the_picture_on_either_screen() {
+    [Probe { band_rows: 12, ..Probe::default() }, shadow::WIDE].into_iter().for_each(assert_plays);
+}
+
+fn assert_plays(probe: Probe) {
+    let story = probe.story();
     let art = pictures(Mode::Twelve, [11]);
     let built = build_as(Request { pictures: Some(&art), ..request(&story) }, Kind::Disk);
     let mut rehearsal = Rehearsal::of(built.power_on());

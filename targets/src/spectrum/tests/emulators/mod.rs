@@ -15,7 +15,9 @@ use arcc_test_support::Rig;
 use super::*;
 use arcc_test_support::Rehearsal;
 
-const SCREEN: std::ops::Range<u16> = 0x4000..0x5b00;
+const SCREEN_SIZE: usize = 6912;
+/// What puts the second screen, and no other, at $C000.
+const SHADOW_PAGING: u8 = 0x1f;
 
 trait Rehearsed {
     fn settle(&mut self);
