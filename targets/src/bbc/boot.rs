@@ -123,6 +123,7 @@ pub fn loader(
         ("LOW_CRTC_START", LOW_CRTC_START.into()),
         ("LOADER", LOADER.into()),
         ("FILE", FILE.into()),
+        ("WATCHDOG", 0),
     ]);
     constants.extend(disk.1);
     let shared = [

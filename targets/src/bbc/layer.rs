@@ -103,6 +103,7 @@ pub(super) fn machine(job: &Job, model: Model, disk: (Vec<Source>, Symbols)) -> 
         ("CRTC_START", crtc_start.into()),
         ("FONT", FONT.into()),
         ("SECTOR", 0x0900),
+        ("WATCHDOG", 1),
         ("FUNCTION_KEYS", FUNCTION_KEYS.into()),
         ("DIRECTORY_SECTOR", SaveFile::DIRECTORY),
         ("WHOLE_DISK_SECTORS", saves::WHOLE_DISK_SECTORS),
@@ -117,6 +118,7 @@ pub(super) fn machine(job: &Job, model: Model, disk: (Vec<Source>, Symbols)) -> 
     sources.extend(screen_sources);
     sources.extend([
         asm!("bbc/asm/start.s"),
+        asm!("bbc/asm/watchdog.s"),
         asm!("bbc/asm/pages.s"),
         asm!("bbc/asm/banks.s"),
         asm!("bbc/asm/keys.s"),

@@ -70,8 +70,12 @@ disk_transfer:
     stx disk_result
     inx
     stx os_block+1
+@if WATCHDOG
+    jmp disk_call
+@else
     lda #$7f
     jmp os_word
+@endif
 .done:
     rts
 

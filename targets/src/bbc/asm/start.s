@@ -16,6 +16,7 @@ frame_event:
     lda #FRAMES_A_TENTH
     sta .frames+1
     inc .tenths+1
+    jsr watchdog_tick
 .counted:
 @if MASTER
     lda ACCCON

@@ -6,7 +6,8 @@
 //! $C000-$FFFF    the OS: a jam too
 //! ```
 //!
-//! Not implemented: the VIAs, sound, and all of the CRTC but where its screen starts.
+//! Not implemented: the VIAs, sound, all of the CRTC but where its screen starts, and all of the disk
+//! controller but its reset.
 
 use mos6502::memory::Bus;
 
@@ -19,6 +20,17 @@ const SHADOW_IN: u8 = 4;
 const SHADOW: usize = 0x8000;
 const BANKS: usize = 0x10000;
 
+/// A Master's 1770, or a Model B's 8271.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Controller {
+    #[default]
+    Ready,
+    /// In a command that no disk has answered.
+    Busy,
+    /// As a reset leaves an 8271.
+    InDmaMode,
+}
+
 pub(super) struct Board {
     /// Main RAM, shadow RAM at its own addresses plus $8000, and sixteen banks.
     pub ram: Vec<u8>,
@@ -28,6 +40,7 @@ pub(super) struct Board {
     pub access: u8,
     /// Register 12 of the CRTC.
     pub screen_start: u8,
+    pub controller: Controller,
     crtc_register: u8,
 }
 
@@ -36,7 +49,8 @@ impl Board {
     pub fn new(setup: Setup) -> Self {
         let noise = |index: usize| ((index as u32).wrapping_mul(0x9E37_79B1) >> 19) as u8;
         let ram = (0..BANKS + 16 * BANK_BYTES).map(noise).collect();
-        Self { ram, setup, clock: 0, bank: 15, access: 0, screen_start: 0, crtc_register: 0 }
+        let (clock, access, screen_start, controller, crtc_register) = Default::default();
+        Self { ram, setup, clock, bank: 15, access, screen_start, controller, crtc_register }
     }
 
     pub fn is_shadow_in(&self) -> bool {
@@ -84,6 +98,14 @@ impl Bus for Board {
             (None, 0xFE00) => self.crtc_register = value,
             (None, 0xFE01) if self.crtc_register == 12 => self.screen_start = value,
             (None, 0xFE34) if self.setup.is_master() => self.access = value,
+            (None, 0xFE24 | 0xFE81 | 0xFE82) => {
+                self.controller = match (self.setup.is_master(), self.controller, address, value) {
+                    (true, _, 0xFE24, 0) => Controller::Ready,
+                    (false, _, 0xFE82, 1) => Controller::InDmaMode,
+                    (false, Controller::InDmaMode, 0xFE81, 0xC1) => Controller::Ready,
+                    _ => self.controller,
+                }
+            }
             (None, 0xFE30..0xFE40) => self.bank = value & 15,
             _ => (),
         }

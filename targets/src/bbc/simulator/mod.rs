@@ -156,10 +156,6 @@ impl Computer for Bbc {
         Ok(())
     }
 
-    fn waits_for_a_disk(&self) -> bool {
-        true
-    }
-
     fn write_faults(&mut self) -> &mut WriteFaults {
         &mut self.drives[0].faults
     }

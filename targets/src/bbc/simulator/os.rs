@@ -6,6 +6,7 @@ use mos6502::memory::Bus;
 use mos6502::registers::Status;
 
 use super::Bbc;
+use super::board::Controller;
 use super::drive::{self, Timing};
 use crate::bbc::layer::{BITMAP, HIGH_CRTC_START, HIGH_VIDEO};
 
@@ -14,6 +15,9 @@ const OSWORD: u16 = 0xFFF1;
 const OSBYTE: u16 = 0xFFF4;
 /// Where the event's routine returns to.
 const AFTER_EVENT: u16 = 0xE000;
+/// Where the DFS waits for a disk.
+const DFS_WAIT: u16 = 0xE001;
+const DFS_BANK: u8 = 14;
 const EVENT_VECTOR: u16 = 0x0220;
 const BANK_IN_USE: usize = 0xF4;
 const FRAME_EVENT: u8 = 4;
@@ -37,6 +41,7 @@ pub(super) struct Os {
     /// A control code and its parameters so far.
     control: Vec<u8>,
     cursor: usize,
+    callers_bank: u8,
 }
 
 impl Bbc {
@@ -73,9 +78,14 @@ impl Bbc {
                 return Ok(());
             }
             _ if self.cpu.memory.is_shadow_in() => return Err("shadow RAM is switched in".into()),
-            OSWORD if a == 0x7F && self.lacks_disk(u16::from_le_bytes([x, y])) => {
-                self.cpu.memory.clock += CALL_CYCLES;
-                return Ok(());
+            OSWORD if a == 0x7F && self.cpu.memory.controller != Controller::Ready => {
+                return Err("the disk controller is not ready for a command".into());
+            }
+            OSWORD | DFS_WAIT if a == 0x7F => {
+                if self.waits_for_disk(u16::from_le_bytes([x, y])) {
+                    return Ok(());
+                }
+                self.word_call(a, u16::from_le_bytes([x, y]).into())?
             }
             OSWRCH => self.write_character(a)?,
             OSBYTE => self.byte_call(a, x)?,
@@ -90,9 +100,21 @@ impl Bbc {
         Ok(())
     }
 
-    /// Every DFS waits for a disk for as long as it takes.
-    fn lacks_disk(&self, block: u16) -> bool {
-        self.drives[usize::from(self.cpu.memory.peek(block) & 1)].disk.is_none()
+    /// Every DFS waits for a disk for as long as it takes, with its own ROM switched in.
+    fn waits_for_disk(&mut self, block: u16) -> bool {
+        let board = &mut self.cpu.memory;
+        let lacks_disk = self.drives[usize::from(board.peek(block) & 1)].disk.is_none();
+        let state = if lacks_disk { Controller::Busy } else { Controller::Ready };
+        if state != std::mem::replace(&mut board.controller, state) {
+            let bank = if lacks_disk { DFS_BANK } else { self.os.callers_bank };
+            self.os.callers_bank = std::mem::replace(&mut board.ram[BANK_IN_USE], bank);
+            board.bank = bank;
+        }
+        if lacks_disk {
+            board.clock += CALL_CYCLES;
+            self.cpu.registers.program_counter = DFS_WAIT;
+        }
+        lacks_disk
     }
 
     fn byte_call(&mut self, call: u8, x: u8) -> Result<(), String> {

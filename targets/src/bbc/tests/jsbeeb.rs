@@ -104,6 +104,20 @@ fn every_dfs_pages_saves_overwrites_and_restores_after_the_power_was_off() {
 
 #[test]
 #[ignore = "needs jsbeeb"]
+fn every_dfs_is_called_off_an_absent_drive() {
+    for (model, owner) in
+        [("Master", MASTER), ("B-DFS0.9", ONE_BANK), ("B-DFS1.2", PLAIN), ("B1770", FOUR_BANKS)]
+    {
+        let release = owner.build(&Probe::default().story());
+        let mut rehearsal = Rehearsal::of(owner.power_on(&release));
+        rehearsal.start().unwrap();
+        saves::ask_for_an_absent_drive(&mut rehearsal);
+        assert_agrees(model, owner, &release, &rehearsal);
+    }
+}
+
+#[test]
+#[ignore = "needs jsbeeb"]
 fn the_keyboard_and_the_clock_are_as_simulated() {
     let source =
         "again:; read_char 1 20 @tick -> g2; jz g2 ?time; print_num g2; print_char 32; jump again

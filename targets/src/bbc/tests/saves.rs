@@ -36,6 +36,21 @@ fn a_strange_disk_in_another_drive_is_erased_only_on_a_yes() {
     play(&mut bbc, &[("r", ""), ("#3", "Drive 3: The disk is faulty or not formatted.")]);
 }
 
+/// Drive 1 is empty or not there, which look alike.
+pub(super) fn ask_for_an_absent_drive(bbc: &mut impl Simulator) {
+    let absent = "There is no disk in the drive.";
+    play(bbc, &[("c", ""), ("s", ""), ("#1", absent), ("#0", "no saves"), ("one", "Result 1.")]);
+    play(bbc, &[("c", ""), ("s", ""), ("#3", absent), ("two", "Result 0."), ("r", absent)]);
+    play(bbc, &[("#0", "Drive 0: one"), ("one", "Result 2."), ("n", "Count 1.")]);
+}
+
+#[test]
+fn an_absent_drive_is_given_up_and_the_game_goes_on() {
+    for owner in [MASTER, FOUR_BANKS, PLAIN] {
+        ask_for_an_absent_drive(&mut owner.start(&owner.build(&Probe::default().story())));
+    }
+}
+
 #[test]
 fn the_other_side_of_a_game_takes_saves_and_is_never_erased() {
     let probe = Probe::of(80);
