@@ -11,6 +11,8 @@ use crate::overwrite::{ensure_extension, extension, is_authors};
 const STORY_EXTENSIONS: [&str; 2] = ["dat", "z"];
 const BLORB_EXTENSIONS: [&str; 2] = ["zblorb", "zlb"];
 const PAGE_EXTENSIONS: [&str; 2] = ["html", "htm"];
+/// It means the C64's tapes as much as the Spectrum's, so it names neither machine.
+const UNOWNED_EXTENSION: &str = "tap";
 
 #[derive(Clone, Copy)]
 pub enum Destination {
@@ -29,7 +31,7 @@ pub const OTHER_TARGETS: [(&str, &str); 5] = [
     ("z8", "the same, of up to 512 KB"),
     ("web", "one HTML file that plays in a browser, from a folder or any host"),
     ("host", "one executable for this computer, with the story, its pictures and an interpreter"),
-    ("all", "the story file and an image for every machine, in one folder"),
+    ("all", "the story file and an image for every machine that it fits, in one folder"),
 ];
 
 pub fn target_names() -> Vec<&'static str> {
@@ -115,8 +117,7 @@ impl Destination {
         let owner_names = || owners().map(|machine| machine.name).collect::<Vec<_>>().join(" or ");
         let usage = |message: String| Err(Failure::Usage(message));
         let named = media.unwrap_or(&extension);
-        // Two machines had this one from the start, in two formats.
-        if target.is_none() && named.eq_ignore_ascii_case("tap") {
+        if target.is_none() && named.eq_ignore_ascii_case(UNOWNED_EXTENSION) {
             return usage(format!("say whose {named} it is, with --target {}", owner_names()));
         }
         let machine = target.map_or_else(|| owners().next().copied(), arcc_targets::machine);

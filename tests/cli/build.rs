@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use arcc_test_support::probe::Probe;
+
 use crate::compile::{arcc, folder_with};
 
 const SOURCE: &str = "my gäme.storyarc";
@@ -95,6 +97,33 @@ fn all_builds_every_machine_with_the_art_into_one_folder() {
     for name in ["my gäme-c64.d64", "my gäme-spectrum.tap", "my gäme.z5", "my gäme.zblorb"] {
         assert!(built.contains(&name.to_owned()), "{built:?}");
     }
+}
+
+#[test]
+fn all_leaves_out_what_does_not_fit_and_names_the_stale_images() {
+    let folder = folder_with(PLAIN);
+    let all = |table_bytes| {
+        let story = Probe { table_bytes, ..Probe::of(32) }.story();
+        fs::write(folder.path().join("a.z5"), story).unwrap();
+        let (status, _, errors) = build(folder.path(), "a.z5", "--target all -o out");
+        (status, errors)
+    };
+    let out = folder.path().join("out");
+    fs::create_dir(&out).unwrap();
+    for name in ["a-cpm.com", "a-cpm.dat", "a-spectrum.dsk", "a-c64-old1.d64"] {
+        fs::write(out.join(name), "old").unwrap();
+    }
+
+    let (status, errors) = all(21_000);
+    assert!(status == 0 && errors.contains("warning: left out CP/M: the story's"), "{errors}");
+    assert!(out.join("a-c64.d64").exists() && out.join("a-spectrum.tap").exists());
+    let stale = errors.lines().filter(|line| line.contains("is not from this build"));
+    assert_eq!(stale.count(), 3, "{errors}");
+    assert_eq!(fs::read(out.join("a-cpm.com")).unwrap(), b"old");
+
+    let (status, errors) = all(28_000);
+    assert!(status == 1 && errors.contains("error: spectrum: the story's"), "{errors}");
+    assert!(errors.contains("a-spectrum.tap is not from this build"), "{errors}");
 }
 
 #[test]

@@ -11,10 +11,13 @@ use arcc::failure::Failure;
 use arcc::game::{Choices, Game, suffixed};
 use arcc::overwrite::{Force, Kind, Writer};
 use arcc::workbench::project;
-use arcc::{bundle, files};
+use arcc::{bundle, files, pictures};
 use arcc_imgconv::Dither;
 use arcc_targets::{MACHINES, Release};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+/// Scripts rely on `--target all` to fail without one of these. Any other is left out with a warning.
+const REQUIRED_MACHINES: [&str; 3] = ["c64", "atari", "spectrum"];
 
 /// Build a story file, a web page, an executable, or a disk, tape or cartridge that boots.
 #[derive(clap::Args)]
@@ -95,10 +98,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             build.write(&named("html"), page.as_bytes(), Kind::Page)
         }
         Destination::Host => build.host(named),
-        Destination::Machine(machine, medium) => build.write_release(
-            &named(medium.extension),
-            &game.release(machine, medium, build.choices())?,
-        ),
+        Destination::Machine(machine, medium) => {
+            let release = game.release(machine, medium, build.choices())?;
+            build.write_release(&named(medium.extension), &release).map(drop)
+        }
         Destination::All => build.all(
             &output.map_or(suffixed(&game.path, "-release").with_extension(""), Path::to_owned),
         ),
@@ -151,27 +154,32 @@ impl Build<'_> {
         self.write_story(&named("", &self.story_extension()))?;
         let mut outcome = Ok(());
         for machine in MACHINES {
+            let image = |extension| named(&format!("-{}", machine.name), extension);
+            let mut written = Vec::new();
             match self.game.first_that_fits(machine, self.choices()).flatten() {
                 Ok(release) => {
-                    let path = named(&format!("-{}", machine.name), release.medium.extension);
-                    self.write_release(&path, &release)?;
+                    written = self.write_release(&image(release.medium.extension), &release)?;
                 }
-                Err(failure) => {
+                Err(failure) if REQUIRED_MACHINES.contains(&machine.name) => {
                     files::tell(&format!("arcc: error: {}: {failure}\n", machine.name));
                     outcome = Err(Failure::Reported);
                 }
+                Err(reason) => warn_left_out(machine.title, &reason),
             }
+            warn_of_stale_images(folder, &image(machine.usual_medium().extension), &written)?;
         }
         outcome
     }
 
-    fn write_release(&self, path: &Path, release: &Release) -> Result<(), Failure> {
-        for (path, image) in
-            self.game.write(release, path, self.arguments.force)?.iter().zip(&release.images)
-        {
+    fn write_release(&self, path: &Path, release: &Release) -> Result<Vec<PathBuf>, Failure> {
+        let paths = self.game.write(release, path, self.arguments.force)?;
+        for (path, image) in paths.iter().zip(&release.images) {
             announce(path, image.bytes.len())?;
         }
-        if self.arguments.quiet { Ok(()) } else { files::print(&release.report.to_string()) }
+        if !self.arguments.quiet {
+            files::print(&release.report.to_string())?;
+        }
+        Ok(paths)
     }
 
     fn write_story(&self, path: &Path) -> Result<(), Failure> {
@@ -183,6 +191,28 @@ impl Build<'_> {
         self.writer.write(path, bytes, kind)?;
         announce(path, bytes.len())
     }
+}
+
+/// Names each file that shares the stem of a machine's `image` and was not just written. It stays,
+/// since it may hold saves.
+fn warn_of_stale_images(folder: &Path, image: &Path, written: &[PathBuf]) -> Result<(), Failure> {
+    let stem = image.file_stem().unwrap_or_default().to_string_lossy();
+    for path in pictures::list(folder)?.iter().filter(|path| !written.contains(path)) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let rest = name.strip_prefix(&*stem).unwrap_or_default();
+        // What was set aside for its saves says by its name that it is old.
+        if path.is_file() && rest.starts_with(['.', '-']) && !rest.starts_with("-old") {
+            let path = path.display();
+            files::tell(&format!(
+                "arcc: warning: {path} is not from this build, and may be stale\n"
+            ));
+        }
+    }
+    Ok(())
+}
+
+pub fn warn_left_out(what: &str, reason: &Failure) {
+    files::tell(&format!("arcc: warning: left out {what}: {reason}\n"));
 }
 
 pub fn announce(path: &Path, size: usize) -> Result<(), Failure> {

@@ -10,7 +10,7 @@ use arcc::overwrite::Force;
 use arcc::release::Publication;
 use arcc::workbench::{harmless, project};
 
-use crate::build::{Inputs, announce};
+use crate::build::{Inputs, announce, warn_left_out};
 
 /// Play the walks, then build the web page, the executable and every machine's image.
 #[derive(clap::Args)]
@@ -52,9 +52,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         .notes
         .iter()
         .try_for_each(|note| files::print(&harmless(&format!("  {note}\n"))))?;
-    for (machine, reason) in &publication.left_out {
-        files::tell(&format!("arcc: warning: left out {machine}: {reason}\n"));
-    }
+    publication.left_out.iter().for_each(|(machine, reason)| warn_left_out(machine, reason));
     Ok(())
 }
 
@@ -65,7 +63,7 @@ fn players(named: &[PathBuf]) -> Result<Vec<Player>, Failure> {
     match Player::installed() {
         Ok(own) if players.iter().any(|player| player.platform == own.platform) => {}
         Ok(own) => players.insert(0, own),
-        Err(reason) => files::tell(&format!("arcc: warning: left out this platform: {reason}\n")),
+        Err(reason) => warn_left_out("this platform", &reason),
     }
     Ok(players)
 }
