@@ -15,6 +15,7 @@ use super::boot::{self, Driver, Payload};
 use super::display::{Display, Monitor, ROWS};
 use super::layer;
 use crate::error::OTHER_MACHINE;
+use crate::parts::page_sums;
 use crate::parts::slots::{Directory, Sectors};
 use crate::pipeline::{Job, Packed};
 use crate::{Error, Image, Report, Usage};
@@ -40,7 +41,7 @@ fn pack_for(job: &Job, display: Display) -> Result<Packed, Error> {
     if pages.len() > CAPACITY {
         return Err(job.too_large("on two disks", pages.len() - CAPACITY, OTHER_MACHINE));
     }
-    fitted.interpreter.fill("page_sums", &Vec::from_iter(pages.chunks(PAGE).map(page_sum)));
+    fitted.interpreter.fill("page_sums", &page_sums::of(pages));
     let (pages, filled_end) = spread(pages);
     fitted.interpreter.fill("filled_tracks_end", &(filled_end as u16).to_le_bytes());
     let cover = job.cover(Target::Ap2, ROWS);
@@ -114,15 +115,6 @@ fn spread(pages: &[u8]) -> (Vec<u8>, usize) {
         spread[to..][..PAGE].copy_from_slice(&pages[from..][..PAGE]);
     }
     (spread, end)
-}
-
-/// As `story_disk_read` computes it, by ADC and ROL.
-fn page_sum(page: &[u8]) -> u8 {
-    let step = |state: u16, &byte: &u8| {
-        let sum = (state & 0xff) + u16::from(byte) + (state >> 8);
-        (sum & 0xff) << 1 | sum >> 8
-    };
-    page.iter().fold(0, step) as u8
 }
 
 /// A disk with these parts in order, and the rest set aside for saves.

@@ -15,11 +15,11 @@ use super::boot::{self, Payload};
 use super::layer::{self, FIRST_PAGE_SECTOR, STAMP_LENGTH};
 use crate::error::OTHER_MACHINE;
 use crate::parts::mos6502::{self, Fitted, pictures};
+use crate::parts::page_sums;
 use crate::parts::slots::{Directory, Sectors};
 use crate::pipeline::{Job, Packed};
 use crate::{Error, Image, Report, Usage};
 
-const SUM_POLYNOMIAL: u8 = 0x1d;
 const PAGE: usize = 256;
 
 /// An interpreter that is fitted to one size of sector, with the pages that it reads in play.
@@ -81,21 +81,13 @@ fn machine(job: &Job, sector_size: usize, stamp: [u8; STAMP_LENGTH]) -> Machine 
         ("DOUBLE_DENSITY", (sector_size == PAGE).into()),
         ("FIRST_PAGE_SECTOR", FIRST_PAGE_SECTOR),
         ("STAMP_LENGTH", STAMP_LENGTH),
-        ("SUM_POLYNOMIAL", SUM_POLYNOMIAL.into()),
     ]));
-    let sums: Vec<_> = job.analysis.story.chunks(PAGE).map(page_sum).collect();
     machine.sources.extend([
         asm!("atari/asm/story_disk.s"),
         Source::bytes("disk_stamp", &stamp),
-        Source::bytes("page_sums", &sums),
+        Source::bytes("page_sums", &page_sums::of(job.analysis.story)),
     ]);
     machine
-}
-
-/// As `story_read` computes it, with the zeros that fill the last page.
-fn page_sum(page: &[u8]) -> u8 {
-    let step = |sum: u8| sum << 1 ^ if sum < 0x80 { 0 } else { SUM_POLYNOMIAL };
-    page.iter().chain(&[0; 256]).take(256).fold(0, |sum, byte| step(sum ^ byte))
 }
 
 impl<'a> Content<'a> {

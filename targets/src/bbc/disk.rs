@@ -20,6 +20,7 @@ use super::layer::{self, BANK_PAGES, Model};
 use super::saves::{self, DIRECTORY_SECTORS};
 use crate::error::OTHER_MACHINE;
 use crate::parts::mos6502::{self, Fitted};
+use crate::parts::page_sums;
 use crate::parts::slots::Directory;
 use crate::pipeline::{Job, Packed};
 use crate::{Error, Image, Report, Usage};
@@ -104,16 +105,9 @@ fn page_places(job: &Job, sides: Sides) -> (Vec<Source>, Symbols) {
     (vec![Source::bytes("page_order", &PAGE_ORDER)], symbols(constants))
 }
 
-/// As `sector_sum` computes it, with the zeros that fill the last page.
-fn page_sum(page: &[u8]) -> u8 {
-    let bytes = page.iter().chain(&[0; PAGE]).take(PAGE);
-    bytes.fold(0, |sum: u8, &byte| sum.rotate_left(1).wrapping_add(byte))
-}
-
 fn fit(job: &Job, sides: Sides, model: Model) -> Result<Build, Error> {
     let mut places = page_places(job, sides);
-    let sums: Vec<_> = job.analysis.story.chunks(PAGE).map(page_sum).collect();
-    places.0.push(Source::bytes("page_sums", &sums));
+    places.0.push(Source::bytes("page_sums", &page_sums::of(job.analysis.story)));
     let bank_pages = if model == Model::Master { MASTER_BANK_PAGES } else { 0 };
     // The loader fills the banks, and a story that they hold then never waits for the disk.
     let quick_storage = story_pages(job) <= bank_pages;

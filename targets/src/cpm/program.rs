@@ -7,6 +7,7 @@ use arcc_interp_z80::{Interpreter, PAGE};
 use arcc_story_analysis::look_alike;
 
 use super::layer::{self, TPA};
+use crate::parts::page_sums;
 use crate::parts::z80;
 use crate::pipeline::{Job, Packed};
 use crate::{Error, Image, Report};
@@ -61,10 +62,7 @@ fn first_volume_page(job: &Job) -> usize {
 
 /// Also tells the interpreter how to know it.
 fn story_file(job: &Job, interpreter: &mut Interpreter) -> Vec<u8> {
-    let sum =
-        |page: &[u8]| page.iter().fold(0_u8, |sum, byte| sum.wrapping_add(*byte).rotate_right(1));
-    let sums: Vec<_> = interpreter.volume.chunks(PAGE).map(sum).collect();
-    interpreter.fill("page_sums", &sums);
+    interpreter.fill("page_sums", &page_sums::of(&interpreter.volume));
     let mut file = [MARK, &crc32fast::hash(&interpreter.volume).to_le_bytes()].concat();
     interpreter.fill("story_mark", &file);
     file.resize(PAGE, 0);

@@ -173,8 +173,8 @@ story_disk_read:
     lda #0
     tax
 .add:
+    asl a
     adc BUFFER,x
-    rol a
     inx
     bne .add
 .page:

@@ -100,19 +100,19 @@ story_read:
 .sector:
     jsr story_disk_read
     ldx #0
+    ldy page_sum
 .copy:
     lda SECTOR,x
 .to:
     sta $ff00,x
-    eor page_sum
+    tya
     asl a
-    bcc .summed
-    eor #SUM_POLYNOMIAL
-.summed:
-    sta page_sum
+    adc SECTOR,x
+    tay
     inx
 @if !DOUBLE_DENSITY
     bpl .copy
+    sty page_sum
     txa
     eor .to+1
     sta .to+1
@@ -125,9 +125,9 @@ story_read:
     adc #>page_sums
     sta .sum+2
     ldx story_page
+    tya
 .sum:
-    lda page_sums,x
-    cmp page_sum
+    cmp page_sums,x
     beq .done
     jsr story_disk_ask
     jmp .try

@@ -34,7 +34,7 @@ story_read:
 .request:
     @db 13, _("Insert the story disk and press a key."), 13, 0
 
-; Out: A, a sum of SECTOR, as `disk.rs` computes it. Clobbers X.
+; Out: A, a sum of SECTOR, as `page_sums.rs` computes it. Clobbers X.
 sector_sum:
     ldx #0
     txa

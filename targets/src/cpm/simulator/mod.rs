@@ -130,10 +130,6 @@ impl Cpm {
         self.memory.bytes[usize::from(address)]
     }
 
-    fn crash<T>(&self, reason: impl Into<String>) -> Result<T, Fault> {
-        Err(Fault::Crash { address: self.address(), reason: reason.into() })
-    }
-
     fn serve_bdos(&mut self) -> Result<(), Fault> {
         let (function, parameter) = (self.cpu.regs.get_c(), self.cpu.regs.get_de().into());
         let tpa = &mut self.memory.bytes[..self.memory.system];
@@ -148,7 +144,7 @@ impl Cpm {
         match outcome {
             Outcome::Value(value) => self.give(value),
             Outcome::Failed(_) if self.bdos.returns_errors => self.give(0x01ff),
-            Outcome::Failed(_) if self.bdos.version >= 0x30 => return self.crash("CP/M Error"),
+            Outcome::Failed(_) if self.bdos.version >= 0x30 => return Err(self.crash("CP/M Error")),
             Outcome::Failed(failure) => {
                 let vector = (self.memory.system + VECTORS.start + 2 * failure as usize) as u16;
                 self.spoil(0x5a5a);
@@ -158,7 +154,7 @@ impl Cpm {
                     .set_pc(u16::from_le_bytes([self.peek(vector), self.peek(vector + 1)]));
             }
             Outcome::Unknown => {
-                return self.crash(format!("BDOS function {function} is not simulated"));
+                return Err(self.crash(&format!("BDOS function {function} is not simulated")));
             }
         }
         Ok(())
@@ -194,7 +190,7 @@ impl Computer for Cpm {
         let Some(entry) = self.entry().filter(|&entry| entry != ENTRY) else {
             self.cpu.emulate(&mut self.memory);
             let Some(address) = self.memory.trespass else { return Ok(()) };
-            return self.crash(format!("it wrote to ${address:04X}, which is not its own"));
+            return Err(self.crash(&format!("it wrote to ${address:04X}, which is not its own")));
         };
         self.memory.clock += BIOS_CYCLES;
         match entry {
@@ -211,8 +207,8 @@ impl Computer for Cpm {
                 self.give(0x5a5a);
             }
             WARM_BOOT => return Err(Fault::Ended),
-            MESSAGE => return self.crash("Bdos Err, which ends the game"),
-            _ => return self.crash("it called a part of CP/M that is not simulated"),
+            MESSAGE => return Err(self.crash("Bdos Err, which ends the game")),
+            _ => return Err(self.crash("it called a part of CP/M that is not simulated")),
         }
         Ok(())
     }
