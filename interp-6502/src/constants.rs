@@ -72,6 +72,7 @@ fn switches(plan: &Plan) -> Vec<(&'static str, bool)> {
         ("SAVE_BRANCHES", version <= 3),
         ("COUNTED_TEXT", version >= 5),
         ("STARTS_AT_TOP", version >= 5),
+        ("EXTENDED_FORM", version >= 5),
         ("LONG_CALLS", uses(&[Op::CallVs2, Op::CallVn2])),
         ("STREAMS", uses(&[Op::OutputStream])),
         ("TIMED_INPUT", version >= 4 && unless_disproved(&timed)),

@@ -1,4 +1,4 @@
-//! The three pages of dispatch tables, and the handlers that only wrap a subroutine.
+//! The dispatch tables, and the handlers that only wrap a subroutine.
 //! An operation that the story never uses leads to `illegal_opcode`, so its code is dropped.
 
 use std::fmt::Write;
@@ -6,10 +6,6 @@ use std::fmt::Write;
 use arcc_assembler::Source;
 use arcc_story_analysis::Analysis;
 use arcc_zmachine::opcode::{Kind, Op, Opcode};
-
-use crate::excerpts::MISSING;
-use crate::native::patches::OPCODE_MARK;
-use crate::plan::Plan;
 
 const ILLEGAL: &str = "illegal_opcode";
 
@@ -24,22 +20,15 @@ pub(crate) fn is_subroutine(op: Op) -> bool {
 }
 
 /// The tables, which must start a page.
-pub(crate) fn tables(plan: &Plan) -> Source {
-    let analysis = plan.analysis;
-    let first = |byte| match byte {
-        MISSING if plan.excerpts.is_some() => "opcode_missing".into(),
-        OPCODE_MARK if plan.patches().is_some() => "native_enter".into(),
-        _ => first(analysis, byte),
+pub(crate) fn tables(analysis: &Analysis) -> Source {
+    let table = |label: &str, entries: Vec<String>| {
+        format!("{label}:\n    @assert <{label} == 0\n    @dw {}\n\n", entries.join(", "))
     };
-    let mut text = String::new();
-    let mut page = |label: &str, entries: Vec<String>| {
-        let _ = writeln!(text, "{label}:\n    @assert <{label} == 0");
-        entries.chunks(8).for_each(|row| _ = writeln!(text, "    @dw {}", row.join(", ")));
-    };
-    page("dispatch_low", (0..0x80).map(first).collect());
-    page("dispatch_high", (0x80..=0xff).map(first).collect());
-    page("dispatch_second", (0..0x80).map(|slot| second(analysis, slot)).collect());
-    Source::new("dispatch", text + "\n")
+    let main = table("dispatch", (0..0x80).map(|slot| main(analysis, slot)).collect());
+    // After the numbers up to 13 come `draw_image`, and one slot for those to ignore.
+    let numbers = (0..14).chain([128]).map(|number| handler(used(analysis, Kind::Ext, number)));
+    let extended = table("dispatch_extended", numbers.chain(["op_nop".into()]).collect());
+    Source::new("dispatch", main + &extended)
 }
 
 pub(crate) fn wrappers(version: u8) -> Source {
@@ -51,9 +40,8 @@ pub(crate) fn wrappers(version: u8) -> Source {
             (false, true) => "branch_on_carry",
             (false, false) => "resume_next",
         };
-        let (name, keep) =
-            (opcode.name, if opcode.kind == Kind::Op0 { "    sty pc_y\n" } else { "" });
-        let _ = writeln!(text, "op_{name}:\n{keep}    jsr z_{name}\n    jmp {finish}\n");
+        let name = opcode.name;
+        let _ = writeln!(text, "op_{name}:\n    jsr z_{name}\n    jmp {finish}\n");
     }
     Source::new("wrappers", text)
 }
@@ -66,36 +54,13 @@ fn handler(opcode: Option<&Opcode>) -> String {
     opcode.map_or(ILLEGAL.into(), |opcode| format!("op_{}", opcode.name))
 }
 
-/// Where an opcode byte leads. Unused bytes go the way of their form, and fail in the second table.
-fn first(analysis: &Analysis, byte: u8) -> String {
-    let long_call = used(analysis, Kind::Var, byte & 0x1f).map(|opcode| opcode.op);
-    let label = match byte {
-        0x41 => "whole_je_variable_small",
-        0x8c => "whole_jump_large",
-        0xa0 => "whole_jz_variable",
-        0x00..=0x1f => "form_small_small",
-        0x20..=0x3f => "form_small_variable",
-        0x40..=0x5f => "form_variable_small",
-        0x60..=0x7f => "form_variable_variable",
-        0x80..=0x8f => "form_one_large",
-        0x90..=0x9f => "form_one_small",
-        0xa1..=0xaf => "form_one_variable",
-        0xbe if analysis.header.version >= 5 => "form_extended",
-        0xb0..=0xbf => return handler(used(analysis, Kind::Op0, byte & 0x0f)),
-        0xe0.. if matches!(long_call, Some(Op::CallVs2 | Op::CallVn2)) => "form_two_type_bytes",
-        0xc0.. => "form_types",
-    };
-    label.into()
-}
-
-/// The handler for a slot of the second table, whose plan is in `decode.s`.
-fn second(analysis: &Analysis, slot: u8) -> String {
+/// The handler for a slot of the main table, whose plan is in `decode.s`.
+fn main(analysis: &Analysis, slot: u8) -> String {
     let opcode = match slot {
         0x00..=0x1f | 0x40..=0x5f => used(analysis, Kind::Op2, slot & 0x1f),
         0x20..=0x2f => used(analysis, Kind::Op1, slot & 0x0f),
-        0x3e => used(analysis, Kind::Ext, 128),
-        0x3f => return "op_nop".into(),
-        0x30..=0x3d => used(analysis, Kind::Ext, slot & 0x0f),
+        0x3e if analysis.header.version >= 5 => return "op_extended".into(),
+        0x30..=0x3f => used(analysis, Kind::Op0, slot & 0x0f),
         0x60.. => used(analysis, Kind::Var, slot & 0x1f),
     };
     // In the variable form, these have whatever number of operands was given.

@@ -227,10 +227,9 @@ fn finish(plan: &Plan, measure: &Measure, profile: &Profile) -> Result<Interpret
 
     // Dynamic memory is not loaded: the start is a restart.
     let mut story = plan.analysis.story.to_vec();
-    plan.patches()
-        .into_iter()
-        .flatten()
-        .for_each(|patch| patch.apply(&mut story, &assembly.symbols));
+    if let Some(patches) = plan.patches() {
+        patches.apply(&mut story, &assembly.symbols);
+    }
     let from = if plan.paged { plan.dynamic_pages() * PAGE } else { plan.packed_bytes() };
     let to = (plan.resident_pages() * PAGE).min(story.len() as u32);
     // A story may end within its last group or page of dynamic memory.

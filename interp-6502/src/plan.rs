@@ -7,7 +7,7 @@ use arcc_zmachine::opcode::Op;
 
 use crate::excerpts::Excerpts;
 use crate::native::Translation;
-use crate::native::patches::Patch;
+use crate::native::patches::Patches;
 use crate::{Machine, Options, Paging};
 
 pub(crate) const PAGE: u32 = 256;
@@ -97,8 +97,8 @@ impl Plan<'_> {
     }
 
     /// Nothing unless the interpreter is led into native code by patches.
-    pub fn patches(&self) -> Option<&[Patch]> {
-        self.native.as_ref()?.patches.as_deref()
+    pub fn patches(&self) -> Option<&Patches> {
+        self.native.as_ref()?.patches.as_ref()
     }
 
     pub fn colours(&self) -> bool {

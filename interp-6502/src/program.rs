@@ -3,7 +3,7 @@
 use arcc_assembler::{Assembly, Cpu, Program, Source, Symbols};
 
 use crate::layout::Layout;
-use crate::native::patches::Patch;
+use crate::native::patches::Patches;
 use crate::plan::{PAGE, Plan};
 use crate::{FitError, constants, dispatch, expansions, tables};
 
@@ -61,13 +61,13 @@ fn run(
 }
 
 fn prepare(plan: &Plan, pages: &Pages) -> Result<Program, FitError> {
-    let mut sources = vec![dispatch::tables(plan)];
+    let mut sources = vec![dispatch::tables(plan.analysis)];
     sources.extend(core_sources!("registers.s"));
     sources.extend(plan.machine.sources.iter().cloned());
     sources.extend(core_sources!(
         "memory.s",
-        "decode.s",
         "flow.s",
+        "decode.s",
         "variables.s",
         "arithmetic.s",
         "calls.s",
@@ -112,7 +112,7 @@ fn prepare(plan: &Plan, pages: &Pages) -> Result<Program, FitError> {
     let translated =
         |source: Source| Source { text: plan.analysis.translate(source.text), ..source };
     let sources: Vec<_> = sources.into_iter().map(translated).collect();
-    let patched = plan.patches().into_iter().flatten().map(Patch::root);
+    let patched = plan.patches().into_iter().flat_map(Patches::roots);
     let roots: Vec<_> = patched.chain(["machine_start"]).collect();
     Ok(Program::new(Cpu::Mos6502, &sources, &constants::all(plan), &roots)?)
 }

@@ -1,119 +1,31 @@
-; The main loop, and the ways into it: storing a result, branching and jumping.
+; The ways back to the main loop: branching, jumping, and storing to the stack or a global. The
+; last of them are within a branch of `next`, which follows.
 
-; In: A and X, a result.
-store_ax:
+resume_next:
+    ldy pc_y
+    jmp next
+
+; In: A and X, a result; the carry, a condition.
+store_and_branch:
+    php
     sta op1_lo
     stx op1_hi
     ldy pc_y
-; In: operand 1, a result.
-store:
     FETCH
-    beq push_op1
-; In: A, a variable other than the stack; operand 1, its new value.
-assign:
-    cmp #16
-    bcs assign_global
-    tax
-    lda op1_lo
-    sta local_lo-1,x
-    lda op1_hi
-    sta local_hi-1,x
-next:
-    iny
-    beq .page
-.opcode:
-    lda (pc),y
-    asl a
-    bcs .high
-    sta .low_jump+1
-.low_jump:
-    jmp (dispatch_low)
-.high:
-    sta .high_jump+1
-.high_jump:
-    jmp (dispatch_high)
-.page:
-    jsr next_page
-    jmp .opcode
-
-push_op1:
-    ldx depth
-    lda op1_lo
-    sta stack_lo,x
-    lda op1_hi
-    sta stack_hi,x
+    bne .write
     inc depth
-@if FULL_STACK
-    bne next
-@else
-    cpx #STACK_SLOTS-1
-    bcc next
+    ldx depth
+    beq .overflow
+@if !FULL_STACK
+    cpx #STACK_SLOTS
+    bcs .overflow
 @endif
+.write:
+    jsr write_named
+    plp
+    jmp branch_on_carry+2
+.overflow:
     jmp stack_overflow
-
-assign_global:
-    asl a
-    tax
-    lda op1_lo
-@if FAR_GLOBALS
-    bcc .near
-    sta GLOBALS+225,x
-    lda op1_hi
-    sta GLOBALS+224,x
-    bcs next
-.near:
-@endif
-    sta GLOBALS-31,x
-    lda op1_hi
-    sta GLOBALS-32,x
-    jmp next
-
-branch_on_carry:
-    ldy pc_y
-    bcs branch_true
-branch_false:
-    FETCH
-    bpl branch_true.taken
-.not_taken:
-    and #$40
-    bne next
-    iny
-    bne next
-.page:
-    jsr next_page
-    jmp next
-
-branch_true:
-    FETCH
-    bpl branch_false.not_taken
-.taken:
-    and #$7f
-    cmp #$42
-    bcc .other
-    ; A short branch goes its offset less 2.
-    sty temp
-    sbc #$42
-    clc
-    adc temp
-    tay
-    bcs branch_false.page
-    jmp next
-.other:
-    cmp #$40
-    bcs .return
-    cmp #$20
-    bcc .forward
-    ora #$c0
-.forward:
-    tax
-    FETCH
-    cpx #0
-    bne jump_by
-    cmp #2
-    bcs jump_by
-.return:
-    and #1
-    jmp return_byte
 
 op_jump:
     lda op0_lo
@@ -154,29 +66,82 @@ jump_by:
 @endif
     jmp next
 
-resume_next:
+branch_true:
+    FETCH
+    bpl branch_false.not_taken
+.taken:
+    and #$7f
+    cmp #$42
+    bcc .other
+    ; A short branch goes its offset less 2.
+    sty temp
+    sbc #$42
+    clc
+    adc temp
+    tay
+    bcs branch_false.page
+    jmp next
+.other:
+    cmp #$40
+    bcs .return
+    cmp #$20
+    bcc .forward
+    ora #$c0
+.forward:
+    tax
+    FETCH
+    cpx #0
+    bne jump_by
+    cmp #2
+    bcs jump_by
+.return:
+    and #1
+    jmp return_byte
+
+branch_on_carry:
     ldy pc_y
+    bcs branch_true
+branch_false:
+    FETCH
+    bpl branch_true.taken
+.not_taken:
+    and #$40
+    bne next
+    iny
+    bne next
+.page:
+    jsr next_page
     jmp next
 
-; In: A and X, a result; the carry, a condition.
-store_and_branch:
-    php
-    sta op1_lo
-    stx op1_hi
-    ldy pc_y
-    FETCH
-    bne .write
-    inc depth
+push_op1:
     ldx depth
-    beq .overflow
-@if !FULL_STACK
-    cpx #STACK_SLOTS
-    bcs .overflow
+    lda op1_lo
+    sta stack_lo,x
+    lda op1_hi
+    sta stack_hi,x
+    inc depth
+@if FULL_STACK
+    bne next
+@else
+    cpx #STACK_SLOTS-1
+    bcc next
 @endif
-.write:
-    jsr write_named
-    plp
-    jmp branch_on_carry+2
-.overflow:
     jmp stack_overflow
+
+assign_global:
+    asl a
+    tax
+    lda op1_lo
+@if FAR_GLOBALS
+    bcc .near
+    sta GLOBALS+225,x
+    lda op1_hi
+    sta GLOBALS+224,x
+    bcs next
+.near:
+@endif
+    sta GLOBALS-31,x
+    lda op1_hi
+    sta GLOBALS-32,x
+    jmp next
 

@@ -135,7 +135,7 @@ entry_byte:
 @endif
 .computed:
     sty .place+1
-    jsr compute_object
+    jsr find_object
 .place:
     ldy #0
     lda (object),y

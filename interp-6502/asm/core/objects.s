@@ -31,9 +31,21 @@ find_object:
     lda object_hi,x
     sta object+1
     rts
+@else
+    ; Most instructions ask about the object that the last did.
+    cmp #0
+    bne compute_object
+.high:
+    cpx #0
+    bne compute_object
+    rts
 @endif
 ; As `find_object`, without the table. Clobbers `temp`.
 compute_object:
+@if !OBJECT_TABLE
+    sta find_object+1
+    stx find_object.high+1
+@endif
     cpx #OBJECT_HIGH_LIMIT
     bcs .none
     sta temp

@@ -157,7 +157,12 @@ new_line:
     cpx #ROWS-1
     bcs pad_from.done
     inc upper_row
+@if COLOURS
+    jsr find_row
+    jmp choose_detour
+@else
     jmp find_row
+@endif
 .lower:
     jsr pad_hidden
 ; As `new_line` in the lower window, when the row needs no padding.

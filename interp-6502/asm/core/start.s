@@ -28,6 +28,9 @@ core_start:
 @endif
 @if OBJECT_TABLE
     jsr objects_start
+@else
+    ldx #$ff
+    jsr compute_object
 @endif
     jsr reset_screen
     jsr storage_start

@@ -16,6 +16,7 @@
 @defn ESCAPE_HIGH, $e0
 @defn ESCAPE_LOW, $f0
 @var escape, 1
+@var run_start, 1           ; the column from which `reverse_run` has still to go over the string
 @if SHIFT_LOCKS
 @var locked, 1              ; the shift that versions 1 and 2 go back to after each character
 @endif
@@ -143,6 +144,38 @@ print_after:
 ; In: `text` and Y, at the byte before the string.
 print_string:
     jsr choose_detour
+    lda column
+    sta run_start
+    jsr decode_string
+; The upper window does not wrap, so its reverse video can be added to the letters afterwards.
+reverse_run:
+    lda reverse
+    and in_upper
+    bpl .done
+    ldy column
+.cell:
+    cpy run_start
+    beq .done
+    dey
+    lda (row),y
+    ora #$80
+    sta (row),y
+    bmi .cell
+.done:
+    rts
+
+; As `print_zscii`, but a new line ends one run and starts another.
+print_in_string:
+    cmp #13
+    beq .new_line
+    jmp print_zscii
+.new_line:
+    jsr reverse_run
+    jsr z_new_line
+    lda column
+    sta run_start
+    rts
+
 ; Prints the string at the text pointer. In and out: Y, the place in its page.
 decode_string:
     lda detour_always
@@ -190,13 +223,15 @@ choose_detour:
     ldx row_number
     lda row_inks,x
     eor ink
-    ora table_depth
-@else
-    lda table_depth
+    bne .detour
 @endif
+    lda in_upper
+    eor #$80
+    and reverse
+    ora table_depth
     ora screen_off
-    ora reverse
     beq .chosen
+.detour:
     lda #32
 .chosen:
     sta detour_always
@@ -230,7 +265,7 @@ special_zchar:
     lda alphabets-7,x
 .print:
     sty column
-    jsr print_zscii
+    jsr print_in_string
 .printed:
     ldy column
     lda detour_always

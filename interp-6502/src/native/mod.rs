@@ -28,7 +28,7 @@ use arcc_zmachine::opcode::Opcode;
 
 use crate::dispatch::is_subroutine;
 use crate::plan::Plan;
-use patches::Patch;
+use patches::Patches;
 use select::Choice;
 use widths::Widths;
 
@@ -50,7 +50,7 @@ pub(crate) struct Translation {
     pub sources: Vec<Source>,
     pub bytes: u32,
     /// None where calls look in the table.
-    pub patches: Option<Vec<Patch>>,
+    pub patches: Option<Patches>,
 }
 
 /// What holds for the translation of every routine.
@@ -90,7 +90,7 @@ pub(crate) fn translate(plan: &Plan, profile: &Profile, budget: Budget) -> Optio
     Some(Translation {
         sources,
         bytes: choice.values().map(|chosen| select::size(&setting, &choice, chosen)).sum(),
-        patches: is_patched.then(|| choice.values().flat_map(patches::of).collect()),
+        patches: is_patched.then(|| Patches::new(plan.analysis, &choice)),
     })
 }
 

@@ -79,6 +79,23 @@ fn a_save_passes_between_a_patched_build_and_a_plain_one() {
 }
 
 #[test]
+fn a_restored_game_goes_on_after_calls_that_were_translated() {
+    // The profile never saves, so all but the `save` is translated.
+    let source = "call_vn @play; routine play 1; turn:; storeb TEXT 1 0; read TEXT 0 -> g4; inc local1
+        loadb TEXT 1 -> sp; call_vs @outer sp -> g5; print_num g5; print_num local1; new_line; jump turn
+        routine outer 1; push @inner; call_vs sp local1 -> sp; add sp 10 -> sp; ret_popped
+        routine inner 1; je local1 3 ?save; je local1 4 ?restore; rfalse
+        save:; save -> sp; ret_popped; restore:; restore -> sp; ret_popped";
+    let mut board = patched(&assemble(5, source), 20_000, &["a", "a"]);
+    board.start().unwrap();
+    assert_eq!(
+        replies(&mut board, &["a", "sav", "a", "load", "a"]),
+        ["101", "112", "103", "122", "103"]
+    );
+    assert!(is_patched(&board));
+}
+
+#[test]
 fn a_story_that_verifies_itself_is_left_as_it_is() {
     let story =
         assemble(5, "call_vn @check; routine check 0; verify ?~rfalse; print \"ok\"; rtrue");

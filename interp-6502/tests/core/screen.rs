@@ -83,6 +83,20 @@ fn version_3_has_a_status_line_in_reverse_video() {
 }
 
 #[test]
+fn reverse_video_covers_just_its_own_letters_in_the_upper_window() {
+    // "ab", a new line and "c", in plain Z-characters.
+    let text = arcc_zmachine::text::pack(&[6, 7, 5, 7, 8]);
+    let print = text.iter().fold("byte 178".to_owned(), |all, byte| format!("{all} {byte}"));
+    let source = format!(
+        "split_window 3; set_window 1; print \"x\"; set_text_style 1; {print}; set_text_style 0
+        print \"y\"; set_text_style 1; output_stream 3 TABLE; {print}; output_stream -3"
+    );
+    let board = agree(&assemble(5, &source), &INTERPRETED, &[]);
+    assert_eq!(board.bytes(SCREEN, 4), [b'x', b'a' | 0x80, b'b' | 0x80, b' ']);
+    assert_eq!(board.bytes(SCREEN + 40, 3), [b'c' | 0x80, b'y', b' ']);
+}
+
+#[test]
 fn inks_follow_their_letters_through_a_wrap_and_a_scroll() {
     let filler = "x".repeat(37);
     let source = format!(
