@@ -28,11 +28,6 @@ pub trait Computer: Simulator {
     /// Those of the drive or recorder that saves go to.
     fn write_faults(&mut self) -> &mut WriteFaults;
 
-    /// Whether its firmware waits at an empty drive until a disk is put in, with no error.
-    fn waits_for_a_disk(&self) -> bool {
-        false
-    }
-
     /// A crash at the present instruction.
     fn crash(&self, reason: &str) -> Fault {
         Fault::Crash { address: self.address(), reason: reason.into() }

@@ -150,17 +150,8 @@ fn a_protected_missing_or_full_disk_gives_a_message_and_the_game_goes_on() {
         assert_dialogue(computer, "s", "one", "write-protected");
         computer.write_faults().protected = false;
         let mut image = computer.eject().unwrap();
-        if computer.waits_for_a_disk() {
-            computer.type_key('s').unwrap();
-            computer.press('\n').unwrap();
-            computer.wait(10 * computer.cycles_per_second()).unwrap();
-            computer.insert(&image).unwrap();
-            computer.run().unwrap();
-            play(computer, &[("", "Result 0.")]);
-        } else {
-            assert_dialogue(computer, "s", "two", "Result 0.");
-            assert_dialogue(computer, "r", "one", "Result 0.");
-        }
+        assert_dialogue(computer, "s", "two", "Result 0.");
+        assert_dialogue(computer, "r", "one", "Result 0.");
 
         let mut count = 0;
         for size in [64_000, 8_000, 1_000, 100] {
