@@ -60,7 +60,7 @@ impl Excerpts {
         let reads = |excerpts: &Self| {
             excerpts.rest_of(&unseen).reads(first, left(excerpts) as usize + banked)
         };
-        let (trial, frames) = (steps(&seen, first), (room / 7).clamp(3, 12));
+        let (trial, frames) = (steps(&seen, first), (room / 6).clamp(3, 11));
         let within = |steps: &[_], bytes| Self::within(steps, bytes, frames);
         let most = plan.options.excerpt_bytes.map_or(u32::MAX, u32::from);
         let budgets = (2..=12).map(|sixteenths| (room * PAGE * sixteenths / 16).min(most));

@@ -11,7 +11,6 @@
 
 @defn ABSENT, 0
 @defn IN_BANKS, 1
-@defn LOWEST_HINT, 2
 @defn FIRST_FRAME, 16
 @defn NOT_A_FRAME, $ff
 @defn SCORE_GAIN, 24
@@ -111,11 +110,7 @@ find_page:
 .noticed:
 @endif
     jsr free_frame
-    jsr page_entry
-    asl a
-    asl a
-    asl a
-    ora #$80
+    lda #$80
     jsr load_page
     pla
     tay
@@ -265,22 +260,11 @@ unmap_victim:
     jsr is_beyond_story
     bcs .unused
 @if BANKS
-    lda bank_count
-    ora bank_count+1
-    beq .forget
     jmp bank_keep
-.forget:
-@endif
-    ldx victim
-    lda scores,x
-    lsr a
-    lsr a
-    lsr a
-    cmp #LOWEST_HINT
-    bcs .hint
-    lda #LOWEST_HINT
-.hint:
+@else
+    lda #ABSENT
     jmp map_page
+@endif
 
 ; Called when the story asks for input. Clobbers all.
 end_turn:

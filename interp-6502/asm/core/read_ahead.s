@@ -6,6 +6,7 @@
 
 @defn AHEAD_ARMED, 1
 @defn AHEAD_ACTIVE, $80
+@defn LOWEST_HINT, 2
 @defn FLOOR_STEP, 5
 ; In tenths of a second. A drive that is this slow would hold up the echo of a key, so it is left
 ; alone until the player pauses.
