@@ -1,8 +1,8 @@
 ; Colours, on a screen with an ink for each cell and one paper.
 ;
 ; Most rows have one ink throughout, which `row_inks` holds; text in that ink needs no more work.
-; Only a mixed row has each cell's, in a row of `inks` that it takes with it when it moves. Most of
-; those are prompts, with the first ink again after a few cells, and only those cells are shown anew.
+; Only a mixed row has each cell's, in a row of `inks` that it takes with it when it moves. Most are
+; prompts, which differ from the row's ink in their first few cells, so only those are shown anew.
 ; The paper changes only under an empty lower window, since it could hide text that is there. Until
 ; then another background is drawn as reverse video in that colour.
 

@@ -26,9 +26,13 @@ native_enter:
     FETCH
     sta .jump+1
     FETCH
+    beq .zeros
     sta .jump+2
 .jump:
     jmp $ffff
+    ; The story has run into empty memory, which looks like a patch.
+.zeros:
+    jmp illegal_opcode
 
 ; Goes on in the interpreter, after the code byte whose address follows the `jsr`.
 native_leave:

@@ -11,9 +11,9 @@
 ; take only whole pages, so a ring that reaches into them goes without.
 ;
 ; The copies form a ring, which holds as many turns as fit. Each has a slot, which stands for a page
-; of dynamic memory, then of the frames, and last for the globals.
-; The first copy of a turn also has its `frame`.
-; The first UNDO_PAGES places in the ring are the pages in `undo_pool`; any others are in the banks.
+; of dynamic memory, then of the frames, and last for the globals. The first copy of a turn also has
+; its `frame`. The first UNDO_PAGES places in the ring are the pages in `undo_pool`; any others are in
+; the banks.
 ;
 ; With BORROWED_UNDO the pool starts empty, and takes its pages from the page cache as a turn needs
 ; them. Earlier turns are kept only up to UNDO_KEPT pages, and the rest go back.

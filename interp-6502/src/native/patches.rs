@@ -142,19 +142,16 @@ fn reach(
     reached
 }
 
+/// Whether a patch on the header stays within the routine, and clear of its text.
 pub(super) fn fits_header(flow: &Flow) -> bool {
-    let end = flow
-        .instructions
-        .last()
-        .map(|last| last.text.as_ref().map_or(last.next, |text| text.start));
     let texts = flow.instructions.iter().filter_map(|one| Some(one.text.as_ref()?.start));
+    let end = flow.instructions.last().map(|last| last.next);
     texts.chain(end).all(|address| address >= flow.address + PATCH_BYTES)
 }
 
 /// Native code prints the story's own text, and a restored call reads where its result goes.
 fn fits(instruction: &Instruction) -> bool {
-    let is_resumed = instruction.op().is_call() || instruction.op() == Op::SaveUndo;
-    let keeps_rest = is_resumed || instruction.text.is_some();
+    let keeps_rest = instruction.op().is_call() || instruction.text.is_some();
     let end = if keeps_rest { instruction.operands_end } else { instruction.next };
     end >= instruction.address + PATCH_BYTES
 }

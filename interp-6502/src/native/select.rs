@@ -17,7 +17,7 @@ pub(super) const LOST_BY_LEAVING: u64 = 45;
 pub(super) const LOST_BY_ENTERING: u64 = 60;
 const LOST_BY_LEAVING_IF_PAGED: u64 = 200;
 /// How many sizes of each routine are tried.
-const MOST_PARTS: usize = 8;
+const MOST_PARTS: usize = 16;
 /// A routine's entries in the tables that `find_native` searches.
 const TABLE_BYTES: u32 = 4;
 const MOST_ROUTINES: usize = 250;
@@ -151,7 +151,7 @@ fn candidates<'a>(setting: &Setting, flow: &'a Flow, price: u64) -> Vec<Candidat
     let rise = |price: &u64| Some(price + price / 3 + 1);
     let prices = std::iter::successors(Some(price), rise);
     let prices: Vec<_> = prices.take_while(|&price| price <= hottest * BEST_YIELD).collect();
-    let prices = prices.iter().step_by(prices.len().div_ceil(2 * MOST_PARTS).max(1));
+    let prices = prices.iter().step_by(prices.len().div_ceil(MOST_PARTS).max(1));
     let mut parts: Vec<_> = if setting.is_patched && prices.len() > 0 {
         let sizes = routine::sizes(setting, &all_run(flow));
         prices.map(|&price| cut::best_part(flow, &sizes, price)).collect()

@@ -96,6 +96,14 @@ fn a_restored_game_goes_on_after_calls_that_were_translated() {
 }
 
 #[test]
+fn a_call_into_empty_memory_is_still_a_fault() {
+    let source = "call_vn @stray; routine stray 0; div TABLE 4 -> sp; call_vn sp; rtrue";
+    let mut board = patched(&assemble(5, source), 20_000, &[]);
+    assert!(board.start().unwrap().text.contains("illegal"));
+    assert!(is_patched(&board));
+}
+
+#[test]
 fn a_story_that_verifies_itself_is_left_as_it_is() {
     let story =
         assemble(5, "call_vn @check; routine check 0; verify ?~rfalse; print \"ok\"; rtrue");
