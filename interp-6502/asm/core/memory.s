@@ -167,6 +167,9 @@ write_byte:
 @if UNDO
     lda undo_copied,x
     bne .write
+    lda op2_lo
+    cmp (page),y
+    beq .write
     jsr undo_note
 .write:
 @endif
@@ -182,6 +185,9 @@ write_word:
 @if UNDO
     lda undo_copied,x
     bne .write
+    lda op2_hi
+    cmp (page),y
+    beq .write
     jsr undo_note
 .write:
 @endif
