@@ -17,6 +17,8 @@ const FEWEST_FRAMES: u32 = 8;
 const ENOUGH_UNDO_PAGES: u32 = 24;
 /// What undo must be able to borrow for an ordinary turn.
 const FEWEST_BORROWED_PAGES: u32 = 12;
+/// What the cache can lend the inks, of the frames that excerpts leave it.
+const INK_PAGES_BESIDE_EXCERPTS: u32 = 6;
 const MOST_FRAME_PAGES: u32 = 16;
 /// Each byte adds a millisecond to a slow load, and more than this gains little in a turn.
 const NATIVE_BYTES: u32 = 3_000;
@@ -50,6 +52,7 @@ pub fn fit(
             _ => 256,
         },
         expansions: false,
+        borrows_inks: false,
         native: None,
         excerpts: None,
     };
@@ -67,6 +70,7 @@ pub fn fit(
         Some(profile) => Cow::Borrowed(profile),
         None => Cow::Owned(Profile::guess(analysis)),
     };
+    let (plan, measure) = lend_inks(plan, measure, &profile)?;
     let (plan, measure) = spend_spare_ram(plan, measure, &profile)?;
     let unmapped = plan.story_pages().saturating_sub(plan.resident_pages());
     let must_choose = unmapped as usize > measure.layout.free_pages.len() + options.bank_pages
@@ -74,7 +78,9 @@ pub fn fit(
     if must_choose && options.profile.is_none() {
         profile.to_mut().explore(analysis);
     }
-    let room = measure.layout.free_pages.len() as u32 - undo_in_a_turn(&plan);
+    let room = measure.layout.free_pages.len() as u32
+        - undo_in_a_turn(&plan)
+        - plan.ink_pages().saturating_sub(INK_PAGES_BESIDE_EXCERPTS);
     if let Some(excerpts) = Excerpts::choose(&plan, &profile, room) {
         let rest = excerpts.rest_of(&profile);
         let richer = Plan { excerpts: Some(excerpts), ..plan.clone() };
@@ -87,7 +93,7 @@ pub fn fit(
 
 /// The free pages that a plan cannot do without.
 fn least_pages(plan: &Plan) -> u32 {
-    undo_in_a_turn(plan) + if plan.paged { FEWEST_FRAMES } else { 0 }
+    undo_in_a_turn(plan) + if plan.paged { FEWEST_FRAMES + plan.ink_pages() } else { 0 }
 }
 
 fn undo_in_a_turn(plan: &Plan) -> u32 {
@@ -134,6 +140,22 @@ fn paged(plan: Plan) -> Result<(Plan, Measure), FitError> {
             Err(FitError::TooLarge { over, fixed, dynamic: plan.dynamic_bytes() })
         }
     }
+}
+
+/// Many a library can set colours, but few of its games do. Their cache gets the room for inks.
+fn lend_inks<'a>(
+    plan: Plan<'a>,
+    measure: Measure,
+    profile: &Profile,
+) -> Result<(Plan<'a>, Measure), FitError> {
+    let is_seen = plan.colour_changes().any(|address| profile.instructions.contains_key(&address));
+    if plan.paged && plan.options.paging == Paging::IfNeeded && plan.colours() && !is_seen {
+        let lending = Plan { borrows_inks: true, ..plan.clone() };
+        if let Ok(measure) = try_plan(&lending)? {
+            return Ok((lending, measure));
+        }
+    }
+    Ok((plan, measure))
 }
 
 /// The free pages that neither undo nor the page cache has a good use for.
@@ -213,7 +235,9 @@ fn share_pages(plan: &Plan, free: &[u8], profile: &Profile) -> Pages {
         profile.likely_pages(stored, frames.len() + plan.options.bank_pages)
     };
     // Earlier turns get what the story leaves, or else an eighth of the cache.
-    let most = (frames.len() as u32).saturating_sub(FEWEST_FRAMES).min(plan.undo_ring());
+    let most = (frames.len() as u32)
+        .saturating_sub(FEWEST_FRAMES + plan.ink_pages())
+        .min(plan.undo_ring());
     let kept = beyond_story.max(frames.len() as u32 / 8).min(most);
     let undo_borrows = if plan.undo_borrows() { (most, kept) } else { (0, 0) };
     Pages { undo: undo.to_vec(), undo_borrows, frames: frames.to_vec(), likely }

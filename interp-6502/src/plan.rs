@@ -27,6 +27,8 @@ pub(crate) struct Plan<'a> {
     pub stack_slots: u32,
     /// Whether the abbreviations are also held as screen codes.
     pub expansions: bool,
+    /// Whether the cells' inks take their room from the page cache, once the story has colours.
+    pub borrows_inks: bool,
     pub native: Option<Translation>,
     pub excerpts: Option<Excerpts>,
 }
@@ -101,9 +103,27 @@ impl Plan<'_> {
         self.native.as_ref()?.patches.as_ref()
     }
 
+    /// Where some code may be unknown, a story has colours if it asks for them or is seen to set one.
     pub fn colours(&self) -> bool {
-        let sets_colours = [Op::SetColour, Op::SetTrueColour].map(|op| self.analysis.may_use(op));
-        self.machine.screen.palette.is_some() && sets_colours.contains(&true)
+        const WANTS_COLOURS: u16 = 1 << 6;
+        let analysis = self.analysis;
+        let asks = analysis.header.flags2 & WANTS_COLOURS != 0 && !analysis.is_complete();
+        let may_set = asks && self.version() >= 5 || self.colour_changes().next().is_some();
+        self.machine.screen.palette.is_some() && may_set
+    }
+
+    /// The addresses of the instructions that set a colour.
+    pub fn colour_changes(&self) -> impl Iterator<Item = u32> {
+        let all = self.analysis.instructions();
+        all.filter(|one| matches!(one.op(), Op::SetColour | Op::SetTrueColour))
+            .map(|one| one.address)
+    }
+
+    /// The frames that the inks may take from the cache.
+    pub fn ink_pages(&self) -> u32 {
+        let screen = &self.machine.screen;
+        let rows = u32::from(screen.rows) + u32::from(screen.hidden_rows);
+        if self.borrows_inks { rows.div_ceil(PAGE / u32::from(screen.columns)) } else { 0 }
     }
 
     /// Whether undo takes its pages from the cache as it needs them. A forced cache keeps its size.

@@ -5,6 +5,9 @@
 ; prompts, which differ from the row's ink in their first few cells, so only those are shown anew.
 ; The paper changes only under an empty lower window, since it could hide text that is there. Until
 ; then another background is drawn as reverse video in that colour.
+;
+; With BORROWED_INKS, those rows stay with the page cache until the story first uses another ink.
+; A frame may lie under the chips, so the layer gets a copy of the row, which is all that `inks` is.
 
 @if COLOURS
 @defn MIXED, $80
@@ -24,13 +27,21 @@
 
 ink_rows_lo:
 @each ROW, { @count ALL_ROWS }
+@if BORROWED_INKS
+    @db ROW % (256 / COLUMNS) * COLUMNS
+@else
     @db <(inks + ROW * COLUMNS)
+@endif
 @endeach
 
 ink_rows_hi:
+@if BORROWED_INKS
+    @ds ALL_ROWS
+@else
 @each ROW, { @count ALL_ROWS }
     @db >(inks + ROW * COLUMNS)
 @endeach
+@endif
 
 z_set_true_colour:
     ldx #1
@@ -106,6 +117,29 @@ choose_ink:
 .chosen:
     sta reverse
     stx ink
+@if BORROWED_INKS
+    cpx #DEFAULT_INK
+    beq .done
+    ldx ink_rows_hi
+    bne .done
+.row:
+    lda ink_rows_lo,x
+    bne .has_frame
+    stx row_number
+    jsr free_frame
+    ldx victim
+    lda #NOT_A_FRAME
+    sta scores,x
+    ldx row_number
+.has_frame:
+    lda victim
+    sta ink_rows_hi,x
+    inx
+    cpx #ALL_ROWS
+    bcc .row
+    jmp find_row
+.done:
+@endif
     rts
 
 ; Sets the default colours, and forgets what the rows show. Clobbers operands 0 and 1.
@@ -268,9 +302,32 @@ show_inks:
     jsr find_row.at
     lda row_inks,x
     sta shown_inks,x
+@if BORROWED_INKS
+    bpl .copied
+    jsr copy_inks
+.copied:
+@endif
     jsr screen_show_inks
     ldx row_number
     bpl .shown
+
+; Points `ink_row` to a copy of itself. Keeps A, X and Y.
+copy_inks:
+    sty .column+1
+    ldy #COLUMNS-1
+.cell:
+    lda (ink_row),y
+    sta inks,y
+    dey
+    bpl .cell
+    lda #<inks
+    sta ink_row
+    lda #>inks
+    sta ink_row+1
+    lda row_inks,x
+.column:
+    ldy #0
+    rts
 
 @else
 z_set_true_colour:

@@ -13,7 +13,7 @@ fn large(version: u8, count: usize) -> Vec<u8> {
 }
 
 /// Calls `count` routines of about 2 KB in turn, twice over. Each jumps back and forth across pages.
-fn large_after(opening: &str, version: u8, count: usize) -> Vec<u8> {
+pub fn large_after(opening: &str, version: u8, count: usize) -> Vec<u8> {
     let calls: String = (0..count).map(|number| format!("call_vs @r{number} g1 -> g1\n")).collect();
     let filler = format!("byte {}\n", "0 ".repeat(997));
     let routine = |number| {
@@ -101,6 +101,7 @@ fn the_source_assembles_with_every_mix_of_features() {
     {
         let mut story = assemble(version, "call_vs @r -> sp; routine r 1; rtrue");
         story[at::FLAGS1] = 2;
+        story[at::FLAGS2 + 1] = 0x40;
         set_word(&mut story, at::TERMINATORS, 0x280);
         set_word(&mut story, at::ABBREVIATIONS, 0x340);
         let paging = if mix & 1 == 0 { PAGED.paging } else { Paging::Never };
@@ -112,6 +113,15 @@ fn the_source_assembles_with_every_mix_of_features() {
             machine.screen.palette.take_if(|_| !rich);
         });
         assert_eq!(board.interpreter.symbols.contains_key("inks"), rich && version >= 5);
+    }
+}
+
+#[test]
+fn a_story_that_neither_asks_for_colours_nor_sets_one_keeps_no_inks() {
+    for (source, has_inks) in [("print_num 1", false), ("jz 0 ?done; set_colour 3 0; done:", true)]
+    {
+        let symbols = board(&assemble(5, source), &INTERPRETED).interpreter.symbols;
+        assert_eq!(symbols.contains_key("inks"), has_inks);
     }
 }
 

@@ -1,7 +1,11 @@
 //! Wrapping, paging, windows and colours.
 
+use arcc_interp_6502::Options;
 use arcc_simulators::{Simulator, Stop};
+use arcc_story_analysis::Profile;
+use arcc_test_support::bare_6502::Board;
 
+use crate::fitting::large_after;
 use crate::{INTERPRETED, agree, board, shown};
 use arcc_test_support::bare_6502::SCREEN;
 use arcc_test_support::zcode::assemble;
@@ -128,8 +132,17 @@ fn every_cell_keeps_its_ink_whatever_is_printed_after_it() {
         }
     };
     let source: Vec<String> = (0..1200).map(|_| step()).collect();
-    let story = assemble(5, &format!("split_window 3; {}", source.join("; ")));
-    let (mut board, mut digits) = (board(&story, &INTERPRETED), 0);
+    let source = format!("split_window 3; {}", source.join("; "));
+    assert_digits_show_their_inks(board(&assemble(5, &source), &INTERPRETED));
+    // A profile that saw no colour leaves the inks to be borrowed from the cache.
+    let options = Options { profile: Some(&Profile::default()), ..INTERPRETED };
+    let large = board(&large_after(&format!("call_vs @r0 0 -> g1; {source}"), 5, 40), &options);
+    assert!(large.interpreter.symbols.contains_key("copy_inks"));
+    assert_digits_show_their_inks(large);
+}
+
+fn assert_digits_show_their_inks(mut board: Board) {
+    let mut digits = 0;
     let mut reply = board.start().unwrap();
     while !reply.ended {
         for (code, &ink) in board.bytes(SCREEN, 25 * 40).into_iter().zip(&board.inks) {
