@@ -46,6 +46,11 @@ impl Profile {
         analysis.guessed.get_or_init(|| guess(analysis)).clone()
     }
 
+    pub fn instructions_a_turn(&self) -> u32 {
+        let all: u64 = self.instructions.values().copied().map(u64::from).sum();
+        (all / u64::from(self.turns.max(1))) as u32
+    }
+
     /// Adds the pages of short games from deeper in the story. The search takes a second or two.
     pub fn explore(&mut self, analysis: &Analysis) {
         self.pages.extend_from_slice(&analysis.explored.get_or_init(|| explore(analysis)).pages);
@@ -70,9 +75,7 @@ fn explore(analysis: &Analysis) -> Profile {
     let Some(opening) = recorder.open().filter(Position::waits) else { return Profile::default() };
     let positions = explorer::explore(opening, &mut player, &mut recorder);
     // Where turns are dear there are fewer games, but still from all depths.
-    let Profile { instructions, turns, .. } = Profile::guess(analysis);
-    let spent: u64 = instructions.into_values().map(u64::from).sum();
-    let a_game = EXPLORED_TURNS as u64 * spent / u64::from(turns.max(1));
+    let a_game = EXPLORED_TURNS as u64 * u64::from(Profile::guess(analysis).instructions_a_turn());
     let games = (EXPLORED_BUDGET / a_game.max(1)).clamp(1, EXPLORED_GAMES) as usize;
     let games = games.min(GAMES_FROM_A_POSITION * positions.len());
     for game in 0..games {

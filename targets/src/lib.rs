@@ -16,6 +16,7 @@ macro_rules! asm {
 mod computer;
 mod error;
 mod machine;
+mod notes;
 mod parts;
 mod pipeline;
 mod release;

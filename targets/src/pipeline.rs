@@ -7,13 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use arcc_imgconv::{Codec, Screen, Slot, Target};
 use arcc_story_analysis::{Analysis, look_alike};
+use arcc_zmachine::Options;
 use arcc_zmachine::machine::Gallery;
-use arcc_zmachine::{Options, header};
 
-use crate::{Error, Image, Machine, Medium, Pictures, Release, Report, Request, Usage};
-
-/// In milliseconds.
-const SLOW_TURN: u32 = 2000;
+use crate::{Error, Image, Machine, Medium, Pictures, Release, Report, Request, Usage, notes};
 
 /// A request that has been checked.
 pub(crate) struct Job<'a> {
@@ -91,8 +88,8 @@ impl Machine {
         };
         report.usage.insert(0, core.ram);
         report.notes.extend(core.notes);
-        report.notes.extend(self.slowness(medium, core.reads_a_turn));
-        report.notes.extend(story_notes(&job.analysis, &core.lacking));
+        report.notes.extend(notes::slowness(self, medium, &job, core.reads_a_turn));
+        report.notes.extend(notes::story(&job.analysis, &core.lacking));
         let address = |(name, value): (String, i32)| Some((name, value.try_into().ok()?));
         Ok(Release {
             medium,
@@ -107,22 +104,6 @@ impl Machine {
             glyphs: core.glyphs,
             extras: job.analysis.codec.charset.extras.clone(),
         })
-    }
-
-    /// A note, if turns will wait long for the medium.
-    fn slowness(&self, medium: &Medium, reads_a_turn: u32) -> Option<String> {
-        let wait = |medium: &Medium| Some(reads_a_turn * medium.page_time?);
-        let seconds = wait(medium).filter(|&wait| wait >= SLOW_TURN)?.div_ceil(1000);
-        let is_cure = |other: &&Medium| wait(other).is_some_and(|wait| wait < SLOW_TURN);
-        let cure = self
-            .media
-            .iter()
-            .find(is_cure)
-            .map_or(String::new(), |cure| format!(" --media {} would cure that.", cure.name));
-        Some(format!(
-            "Note: the story leaves little memory for its cache, so without more, a turn will wait \
-             about {seconds} s for the disk.{cure}"
-        ))
     }
 }
 
@@ -262,17 +243,4 @@ impl<'a> Picture<'a> {
     pub fn stream(&self) -> &[u8] {
         &self.file[16 + 6 * self.slot.sections().count()..]
     }
-}
-
-fn story_notes(analysis: &Analysis, lacking: &[char]) -> Vec<String> {
-    let mut notes = Vec::new();
-    // Not an error, since patched stories often keep their old checksum and early ones have none.
-    if ![0, header::checksum(analysis.story)].contains(&analysis.header.checksum) {
-        notes.push("Note: the story does not match its own checksum, so it may be damaged.".into());
-    }
-    if !lacking.is_empty() {
-        let lacking = String::from_iter(lacking);
-        notes.push(format!("The font lacks {lacking}; each shows as a plain letter or ?."));
-    }
-    notes
 }

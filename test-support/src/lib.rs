@@ -11,6 +11,7 @@ pub mod programs;
 mod rehearsal;
 mod rig;
 mod script;
+pub mod sprawling;
 pub mod zcode;
 
 pub use rehearsal::Rehearsal;

@@ -9,9 +9,9 @@ use arcc_story_analysis::{Analysis, Part, Profile};
 use arcc_test_support::bare_6502::Board;
 use arcc_test_support::examples;
 use arcc_test_support::programs::program;
-use arcc_test_support::zcode::{assemble, set_word};
+use arcc_test_support::sprawling::sprawling;
+use arcc_test_support::zcode::assemble;
 use arcc_workbench::Walk;
-use arcc_zmachine::header::at;
 
 use crate::{INTERPRETED, PAGED, agree, assert_agrees, board, shown};
 
@@ -129,30 +129,9 @@ fn code_that_was_read_as_a_table_is_not_run_from_its_excerpt() {
     assert!(board.interpreter.usage.excerpts > 0 && shown(&board) == "1234");
 }
 
-/// Each line runs a few bytes in each of 240 pages, and reads a word from each of 40 more.
-fn sprawling() -> Vec<u8> {
-    let page = format!("byte {}\n", "7 ".repeat(248));
-    let steps = (0..240).map(|number| format!("call_vs @r{number} g1 -> g1\n"));
-    let routines = (0..240)
-        .map(|number| format!("routine r{number} 1; add local1 3 -> sp; ret_popped; {page}"));
-    let source = format!(
-        "jump turn; {}; turn:; storeb TEXT 1 0; read TEXT 0 -> g2; {}
-        store g3 0; table:; loadw $400 g3 -> sp; add g1 sp -> g1; add g3 128 -> g3; jl g3 5120 ?table
-        print_num g1; new_line; jump turn; {}",
-        page.repeat(44),
-        String::from_iter(steps),
-        String::from_iter(routines),
-    );
-    let mut story = assemble(5, &source);
-    // The opening jump leads past the tables.
-    let turn = 0x340 + 3 + 44 * 248;
-    [at::START, at::HIGH_BASE].into_iter().for_each(|field| set_word(&mut story, field, turn));
-    story
-}
-
 #[test]
 fn a_turn_that_outgrows_the_cache_reads_nothing_once_it_has_excerpts() {
-    let story = sprawling();
+    let story = sprawling(0);
     let profile = Profile::record(&Analysis::new(&story, None).unwrap(), &[["a"; 40]]);
     let in_a_turn = |excerpt_bytes| {
         let profile = Some(&profile);

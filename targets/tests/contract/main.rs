@@ -11,6 +11,7 @@ mod other_compilers;
 mod pictures;
 mod saves;
 mod sizes;
+mod slow_turns;
 mod versions;
 
 use arcc_targets::{Computer, MACHINES, Machine, Medium, Release, Request};
