@@ -209,6 +209,11 @@ choose_victim:
     stx scan_from
 .frame:
     inx
+.frames_end:
+    cpx #0
+    bne .score
+    ldx frame_runs
+.score:
     lda scores,x
     cmp lowest_score
     bcs .passed
@@ -309,7 +314,6 @@ age_frames:
 ; `frame_runs` has the first page and the length of each run of frames, and then 0.
 paging_start:
     ldx #0
-    stx victim
     lda #NOT_A_FRAME
 .clear:
     sta scores,x
@@ -319,6 +323,7 @@ paging_start:
 .run:
     ldx frame_runs,y
     beq .done
+    stx victim
     lda frame_runs+1,y
     sta temp
     lda #0
@@ -327,6 +332,7 @@ paging_start:
     inx
     dec temp
     bne .frame
+    stx choose_victim.frames_end+1
     iny
     iny
     bne .run
