@@ -119,7 +119,7 @@ pub fn fit(
         interpreter.reads_a_turn = profile.reads_a_turn(layout.resident_pages as u16, held);
     }
     if machine.reads_ahead {
-        if !holds_story && options.profile.is_none() {
+        if !holds_story && options.profile.is_none_or(Profile::is_short) {
             profile.to_mut().explore(analysis);
         }
         let likely = ahead::table(&plan.needs, layout, &profile, plan.volume_pages);

@@ -7,6 +7,7 @@ use crate::player::Player;
 use crate::recorder::Recorder;
 use crate::{Analysis, Part};
 
+const ENOUGH_TURNS: u32 = 100;
 const GUESSED_GAMES: u64 = 5;
 const GUESSED_TURNS: usize = 60;
 const GUESS_BUDGET: u64 = 500_000;
@@ -44,6 +45,11 @@ impl Profile {
     /// Plays a few short games as a newcomer might, for a story that comes with no walk.
     pub fn guess(analysis: &Analysis) -> Self {
         analysis.guessed.get_or_init(|| guess(analysis)).clone()
+    }
+
+    /// Whether its walks are too short to tell which pages a game needs.
+    pub fn is_short(&self) -> bool {
+        self.turns < ENOUGH_TURNS
     }
 
     pub fn instructions_a_turn(&self) -> u32 {

@@ -132,7 +132,7 @@ fn code_that_was_read_as_a_table_is_not_run_from_its_excerpt() {
 #[test]
 fn a_turn_that_outgrows_the_cache_reads_nothing_once_it_has_excerpts() {
     let story = sprawling(0);
-    let profile = Profile::record(&Analysis::new(&story, None).unwrap(), &[["a"; 40]]);
+    let profile = Profile::record(&Analysis::new(&story, None).unwrap(), &[["a"; 100]]);
     let in_a_turn = |excerpt_bytes| {
         let profile = Some(&profile);
         let options = Options { quick_storage: false, excerpt_bytes, profile, ..INTERPRETED };

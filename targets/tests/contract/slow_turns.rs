@@ -27,7 +27,7 @@ fn excerpts(release: &Release) -> usize {
 fn with_excerpts_a_turn_that_touches_280_pages_takes_under_two_seconds() {
     let story = sprawling(0);
     for target in disks(&["c64", "atari", "plus4"]) {
-        let release = build(target, &story, 40);
+        let release = build(target, &story, 100);
         assert!(excerpts(&release) > 0 && !release.report.to_string().contains("will wait"));
         let (mut computer, mut cycles) = (release.power_on().unwrap(), 0);
         let size = (release.columns, release.rows);
@@ -42,9 +42,9 @@ fn with_excerpts_a_turn_that_touches_280_pages_takes_under_two_seconds() {
 #[test]
 fn excerpts_give_way_to_keep_a_game_on_one_disk_and_the_build_says_what_that_costs() {
     for target in disks(&["c64"]) {
-        let roomy = build(target, &sprawling(0), 40);
+        let roomy = build(target, &sprawling(0), 100);
         let disk = &roomy.report.usage[1];
-        let tight = build(target, &sprawling(disk.capacity - disk.used() + 4), 40);
+        let tight = build(target, &sprawling(disk.capacity - disk.used() + 4), 100);
         assert_eq!(tight.images.len(), 1);
         assert!(excerpts(&tight) < excerpts(&roomy));
         assert_shows(
