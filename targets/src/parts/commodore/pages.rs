@@ -30,8 +30,9 @@ pub struct DiskLayout {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Pace {
     pub page: u16,
-    /// These are unpacked meanwhile.
+    /// For the image, only from the start of a fetch until the drive looks for the next sector.
     pub image: u16,
+    /// These are unpacked meanwhile.
     pub picture: u16,
 }
 
