@@ -68,8 +68,13 @@ impl Excerpts {
         let trials = trials.filter(|(excerpts, _)| left(excerpts) >= FEWEST_FRAMES);
         let (least, bytes) = trials.map(|(excerpts, bytes)| (reads(&excerpts), bytes)).min()?;
         let saved = reads(&Self::default()).saturating_sub(least);
-        (saved > LEAST_READS_SAVED * unseen.pages.len())
-            .then(|| within(&steps(profile, first), bytes))
+        if saved <= LEAST_READS_SAVED * unseen.pages.len() {
+            return None;
+        }
+        // All turns together may leave fewer whole pages to the cache than half of them did.
+        let all = steps(profile, first);
+        let mut smaller = (0..=bytes).rev().step_by(PAGE as usize).map(|bytes| within(&all, bytes));
+        smaller.find(|excerpts| left(excerpts) >= FEWEST_FRAMES)
     }
 
     /// Takes steps while they fit. A page that has become whole is left to the cache.
