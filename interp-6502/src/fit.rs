@@ -75,7 +75,7 @@ pub fn fit(
     let unmapped = plan.story_pages().saturating_sub(plan.resident_pages());
     let must_choose = unmapped as usize > measure.layout.free_pages.len() + options.bank_pages
         && !options.quick_storage;
-    if must_choose && options.profile.is_none() {
+    if must_choose && options.profile.is_none_or(Profile::is_short) {
         profile.to_mut().explore(analysis);
     }
     let room = measure.layout.free_pages.len() as u32
