@@ -106,6 +106,10 @@ fn try_plan(plan: &Plan) -> Result<Result<Measure, u32>, FitError> {
     // Less than any interpreter takes, and about what one does with its variables.
     const LEAST_CODE: u32 = 0x2000;
     const USUAL_CODE: u32 = 0x4000;
+    // A machine with no colours at all has spent as much on its video or its drive.
+    const COLOUR_BYTES: u32 = 0x900;
+    let spares_colours = plan.machine.screen.palette.is_some() && !plan.colours();
+    let usual_code = USUAL_CODE - u32::from(spares_colours) * COLOUR_BYTES;
     let copy = if plan.paged { 0 } else { tables::first_memory(plan).len() as u32 };
     let (story, end) = (plan.resident_pages() * PAGE, plan.machine.main.end);
     let beside_code = program::origin(plan) + copy + story;
@@ -113,7 +117,7 @@ fn try_plan(plan: &Plan) -> Result<Result<Measure, u32>, FitError> {
         // Where the plan is hopeless, addresses in the source may pass 16 bits.
         Err(FitError::Assembly(_)) if beside_code + LEAST_CODE > end => {
             return Ok(Err(beside_code
-                + USUAL_CODE
+                + usual_code
                 + (plan.frame_pages + least_pages(plan)) * PAGE
                 - end));
         }
