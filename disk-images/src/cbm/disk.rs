@@ -54,6 +54,12 @@ impl Disk {
         Ok(())
     }
 
+    /// Replaces a block's bytes as a drive's head does, whatever the map says of it.
+    pub fn overwrite(&mut self, block: Block, data: &[u8; BLOCK_SIZE]) -> Result<(), Error> {
+        self.put(self.offset(block)?, data);
+        Ok(())
+    }
+
     pub fn read_file(&self, entry: &Entry) -> Result<Vec<u8>, Error> {
         let mut data = Vec::new();
         for block in self.chain(entry.first)? {
@@ -90,6 +96,13 @@ impl Disk {
         self.write_on(&tracks, name, kind, data, interleave)
     }
 
+    /// Adds a file as near the directory as it can be, as DOS does, and with DOS's interleave.
+    pub fn write_as_dos(&mut self, name: Name, kind: FileKind, data: &[u8]) -> Result<(), Error> {
+        let interleave = if self.kind == DiskKind::D71 { 6 } else { self.kind.interleave() };
+        self.write_on(&self.kind.tracks_from_directory(), name, kind, data, |_| interleave)
+            .map(drop)
+    }
+
     /// Adds a small program in the spare sectors of the directory track. It takes no room from
     /// other files, loads without a seek, and is on the side that a 1571 reads at power-on.
     pub fn write_boot_file(&mut self, name: Name, data: &[u8]) -> Result<(), Error> {
@@ -102,6 +115,7 @@ impl Disk {
         &mut self,
         blocks: &[Block],
         name: Name,
+        kind: FileKind,
         data: &[u8],
     ) -> Result<(), Error> {
         self.ensure_unused(name)?;
@@ -110,12 +124,7 @@ impl Disk {
         }
         blocks.iter().try_for_each(|&block| self.write_block(block, &[]))?;
         let slot = self.free_slot()?;
-        self.fill(
-            blocks,
-            data,
-            slot,
-            Entry::new(name, FileKind::Sequential, blocks[0], blocks.len() as u16),
-        )
+        self.fill(blocks, data, slot, Entry::new(name, kind, blocks[0], blocks.len() as u16))
     }
 
     fn write_on(
@@ -195,7 +204,8 @@ impl Disk {
         Ok(())
     }
 
-    pub(super) fn chain(&self, first: Block) -> Result<Vec<Block>, Error> {
+    /// The blocks that are linked from `first` on.
+    pub fn chain(&self, first: Block) -> Result<Vec<Block>, Error> {
         let (mut chain, mut block) = (Vec::new(), first);
         while block.track != 0 {
             if chain.len() * BLOCK_SIZE >= self.bytes.len() {

@@ -59,6 +59,13 @@ impl DiskKind {
         (1..=self.tracks()).filter(move |&t| t != self.directory_track() && !reserved(t))
     }
 
+    /// The same, with the nearest to the directory first.
+    pub fn tracks_from_directory(self) -> Vec<u8> {
+        let mut tracks: Vec<_> = self.data_tracks().collect();
+        tracks.sort_by_key(|track| track.abs_diff(self.directory_track()));
+        tracks
+    }
+
     /// The free blocks of an empty disk.
     pub fn capacity(self) -> usize {
         self.data_tracks().map(|track| usize::from(self.sectors(track))).sum()
@@ -70,7 +77,7 @@ impl DiskKind {
         if self == Self::D81 { 1 } else { 10 }
     }
 
-    pub(super) fn blocks_of(self, track: u8) -> impl Iterator<Item = Block> {
+    pub fn blocks_of(self, track: u8) -> impl Iterator<Item = Block> {
         (0..self.sectors(track)).map(move |sector| Block { track, sector })
     }
 
@@ -88,7 +95,7 @@ impl DiskKind {
     }
 
     /// The first sector of the directory. The header and the BAM lie before it.
-    pub(super) fn first_directory_block(self) -> Block {
+    pub fn first_directory_block(self) -> Block {
         Block { track: self.directory_track(), sector: if self == Self::D81 { 3 } else { 1 } }
     }
 }

@@ -73,10 +73,25 @@ each_original:
 ; Borrows a frame of the page cache, which stays free. Clobbers all.
 originals_start:
     jsr screen_flush
-    jsr free_frame
-    ldx victim
+    jsr frame_borrow
+; Gives the frame A back to the page cache. Clobbers A and X.
+frame_return:
+    tax
     lda #0
     sta scores,x
+    rts
+
+; Out: A and `victim`, a frame of the page cache. A layer may have some from `save_begin` or
+; `restore_begin` to its end. Clobbers all, and the pointers.
+frame_borrow:
+    lda #0
+    sta pointer+1
+    sta pointer2+1
+    jsr free_frame
+    ldx victim
+    lda #NOT_A_FRAME
+    sta scores,x
+    txa
     rts
 
 ; Out: `pointer2`, the story's bytes for the group at `pointer`. A page that has a 0 in
@@ -144,13 +159,23 @@ original_group:
 
 ; Unmarks every group. Clobbers A and X.
 clear_marks:
-    jsr first_group
-    ldx #0
-.group:
-    txa
-    sta (mark_pointer,x)
-    jsr next_group
-    bne .group
+    lda #0
+@if MARK_BYTES < 256
+    ldx #MARK_BYTES
+.byte:
+    sta marks-1,x
+@else
+    tax
+.byte:
+    sta marks + MARK_BYTES - 256,x
+@each N, { @count 4 }
+@if N * 256 + 256 < MARK_BYTES
+    sta marks + N * 256,x
+@endif
+@endeach
+@endif
+    dex
+    bne .byte
     rts
 
 ; Marks the group at `pointer`. Out: the zero flag clear. Keeps Y.

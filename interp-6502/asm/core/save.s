@@ -24,20 +24,7 @@ op_save:
     jsr mark_changes
     jsr save_begin
     bcs .result
-    jsr crc_start
-.identity:
-    lda save_identity,x
-    jsr put_byte
-    inx
-    cpx #IDENTITY_BYTES
-    bne .identity
-    jsr put_routines
-    jsr put_changes
-    ldx crc
-    lda crc+1
-    jsr put_byte
-    txa
-    jsr put_byte
+    jsr save_write
     jsr save_end
 .result:
     lda #0
@@ -84,6 +71,23 @@ whole_game_only:
     sty pc_y
 @endif
     rts
+
+; Gives `save_put` all of the save. A layer may call it from `save_end`, to try again. Clobbers all.
+save_write:
+    jsr crc_start
+.identity:
+    lda save_identity,x
+    jsr put_byte
+    inx
+    cpx #IDENTITY_BYTES
+    bne .identity
+    jsr put_routines
+    jsr put_changes
+    ldx crc
+    lda crc+1
+    jsr put_byte
+    txa
+    jmp put_byte
 
 ; Writes each routine in progress, and the mark that ends them. Clobbers all.
 put_routines:

@@ -17,6 +17,7 @@ const WIDE: Screen = Screen {
     cover: |job| cover::segments(job, Width::Wide.format()),
     pictures: Width::Wide.format(),
     columns: Some(Width::Wide.columns()),
+    kilohertz: 1800,
 };
 
 const NARROW: Screen = Screen {
@@ -24,14 +25,16 @@ const NARROW: Screen = Screen {
     cover: |job| cover::segments(job, Width::Narrow.format()),
     pictures: Width::Narrow.format(),
     columns: Some(Width::Narrow.columns()),
+    kilohertz: 880,
 };
 
 pub(super) const BOTH: Host = Host {
     screens: &[WIDE, NARROW],
     described: 0,
     loader: boot::program,
+    second_file: None,
     autoboot: Some(boot::AUTOBOOT),
-    pace: Pace { page: 57, image: 66, picture: 85 },
+    pace: Pace { page: 57, image: 41, picture: 85 },
     bank_pages: layer::BANK_PAGES,
     start: "BOOT, or by switching on with it in the drive",
     has_cartridge: false,

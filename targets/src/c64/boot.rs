@@ -3,7 +3,8 @@
 //! Each has two parts: a start that runs where the machine loaded it, and a loader that the start
 //! moves out of the image's way.
 
-use arcc_assembler::{AssemblyError, Source};
+use arcc_assembler::{AssemblyError, Cpu, Source, Symbols, symbols};
+use arcc_disk_images::prg::Program;
 use arcc_story_analysis::spelled_plainly;
 
 use super::cartridge::IMAGE_BANK;
@@ -19,6 +20,9 @@ pub const MOST_PACKED: usize = PACKED_END - 0x0c00;
 pub const MOST_PACKED_WITH_COVER: usize =
     PACKED_END - cover::ON_TAPE[2] as usize - cover::BITMAP_BYTES;
 const PACKED_END: usize = 0xfffa;
+/// Clear of the first file and its buffer.
+const SECOND_START: u16 = 0x0c00;
+const JMP: u8 = 0x4c;
 const STACK_PAGE: u16 = 0x0100;
 const TAPE_BUFFER: u16 = 0x0334;
 const ULTIMAX_ROM: u16 = 0xe000;
@@ -39,8 +43,36 @@ pub struct Turbo {
 pub struct Boot<'a>(pub &'a Fitted);
 
 impl Boot<'_> {
-    /// Code for `origin` that shows the cover or the title, and loads `GAME.DATA`.
-    pub fn disk(&self, origin: u16, disk: &BootDisk, job: &Job) -> Result<Vec<u8>, AssemblyError> {
+    /// A disk's first file, which loads the second.
+    pub fn first_file(&self, disk: &BootDisk) -> Result<Program, AssemblyError> {
+        let second = disk.second.first().copied().unwrap_or_default();
+        let mut constants = self.0.machine.constants.clone();
+        constants.extend(symbols(disk.constants()));
+        constants.extend(symbols([
+            ("LOADER", 1),
+            ("PORT", 1),
+            ("VIDEO_BANK_BITS", 3),
+            ("SECOND_START", SECOND_START.into()),
+            ("SECOND_TRACK", second.track.into()),
+            ("SECOND_SECTOR", second.sector.into()),
+            ("SECOND_BLOCKS", disk.second.len()),
+        ]));
+        let own = vec![
+            disk.drive.commands.clone(),
+            asm!("c64/asm/storage/port.s"),
+            asm!("parts/commodore/asm/cia_port.s"),
+        ];
+        let end = Source::new("end", "@assert @here <= SECOND_START - $100\n");
+        let sources = [own, BootDisk::link_sources(), vec![asm!("c64/asm/boot/first.s"), end]];
+        let code =
+            arcc_assembler::Program::new(Cpu::Mos6502, &sources.concat(), &constants, &["start"])?
+                .assemble(Program::CODE_START + 3, &Symbols::new())?;
+        let [low, high] = (code.symbols["start"] as u16).to_le_bytes();
+        Ok(Program::with_basic_stub(&[&[JMP, low, high], &code.bytes[..]].concat()))
+    }
+
+    /// A disk's second file, which shows the cover or the title, and loads `GAME.DATA`.
+    pub fn second_file(&self, disk: &BootDisk, job: &Job) -> Result<Program, AssemblyError> {
         let segments = self.0.interpreter.segments.iter();
         let pages: usize = segments.map(|segment| segment.bytes.len() / 256 + 1).sum();
         let buffer = usize::from(self.0.interpreter.scratch.start);
@@ -80,8 +112,9 @@ impl Boot<'_> {
             vec![asm!("c64/asm/storage/port.s"), asm!("parts/commodore/asm/cia_port.s"), bar];
         let loader = [port, BootDisk::sources(), own].concat();
         let start = [asm!("c64/asm/boot/disk_start.s"), Source::bytes("title", &title)];
-        let start = [start, disk.drive.installer()].concat();
-        self.assemble(&constants, (origin, &start), (buffer as u16 + 256, &loader))
+        let data =
+            self.assemble(&constants, (SECOND_START, &start), (buffer as u16 + 256, &loader))?;
+        Ok(Program { address: SECOND_START, data })
     }
 
     /// Where the image goes on after the code.

@@ -1,7 +1,6 @@
 //! What the C64 brings to a Commodore disk: its loader, and pictures that load while keys wait.
 
 use arcc_disk_images::cbm::DiskKind;
-use arcc_disk_images::prg::Program;
 use arcc_imgconv::Target;
 use arcc_interp_6502::Machine;
 
@@ -19,20 +18,19 @@ const SCREEN: Screen = Screen {
     cover: |job| Ok(cover::segments(job, cover::ON_DISK)),
     pictures: Target::C64,
     columns: None,
+    kilohertz: 920,
 };
 
 const HOST: Host = Host {
     screens: &[SCREEN],
     described: 0,
-    loader: |job, disks| {
-        let code = Boot(disks[0].fitted).disk(Program::CODE_START, &disks[0], job)?;
-        Ok(Program::with_basic_stub(&code))
-    },
+    loader: |_, disks| Boot(disks[0].fitted).first_file(&disks[0]),
+    second_file: Some(|job, disk| Boot(disk.fitted).second_file(disk, job)),
     autoboot: None,
     bank_pages: 0,
     has_cartridge: true,
     // Chosen by measurement: with less, many a sector has gone past and costs a whole turn.
-    pace: Pace { page: 57, image: 66, picture: 70 },
+    pace: Pace { page: 57, image: 40, picture: 70 },
     start: "LOAD\"*\",8 and RUN",
 };
 

@@ -17,17 +17,19 @@ const SCREEN: Screen = Screen {
     cover: |job| Ok(boot::cover(job)),
     pictures: Target::P4,
     columns: None,
+    kilohertz: 1250,
 };
 
 const HOST: Host = Host {
     screens: &[SCREEN],
     loader: |job, disks| boot::program(job, &disks[0]),
     described: 0,
+    second_file: None,
     autoboot: None,
     bank_pages: 0,
     has_cartridge: false,
     // The least at which a 1541 loses no turn. The C64's are shorter, with half the bad lines.
-    pace: Pace { page: 66, image: 76, picture: 95 },
+    pace: Pace { page: 66, image: 50, picture: 95 },
     start: "DLOAD\"* and RUN",
 };
 

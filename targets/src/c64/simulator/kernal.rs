@@ -1,7 +1,11 @@
-//! A stand-in for the ROMs: the state in which they start a program, and an interrupt handler.
+//! A stand-in for the ROMs: the state in which they start a program, an interrupt handler, and
+//! the calls to a drive that a disk's first file makes.
 //!
 //! Every other ROM address stops the CPU, so a program that needs more of a kernal fails loudly.
 
+use std::sync::LazyLock;
+
+use arcc_assembler::{AssemblyError, Cpu, Program, Symbols, symbols};
 use mos6502::memory::Bus;
 
 use super::Video;
@@ -15,6 +19,7 @@ pub(super) const IOINIT: u16 = 0xFF84;
 pub(super) const RETURN: u16 = 0xFF9F;
 pub(super) const KEY_BUFFER: usize = 0x0277;
 pub(super) const KEY_COUNT: usize = 0xC6;
+const INPUT_DEVICE: usize = 0x99;
 pub(super) const DEVICE: usize = 0xBA;
 pub(super) const JUMP_TABLE: std::ops::Range<u16> = 0xFF81..0xFFF6;
 
@@ -37,10 +42,49 @@ const CODE: &[(u16, &[u8])] = &[
     (0xFFFA, &[0x28, 0xE0, 0x00, 0xF0, 0x20, 0xE0]),
 ];
 
+/// Only a loader may call these, since a cartridge that has hooked them would spoil a running game.
+pub(super) const DRIVE_CALLS: [(u16, &str); 8] = [
+    (0xFF90, "kernal_setmsg"),
+    (0xFFBA, "kernal_setlfs"),
+    (0xFFBD, "kernal_setnam"),
+    (0xFFC0, "kernal_open"),
+    (0xFFC6, "kernal_chkin"),
+    (0xFFCF, "kernal_chrin"),
+    (0xFFD5, "kernal_load"),
+    (0xFFE7, "kernal_clall"),
+];
+const ROM_START: u16 = 0xE000;
+const DRIVE_CODE: u16 = 0xED00;
+
+static ROM: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let mut rom = vec![JAM; 0x2000];
+    let fixed = CODE.iter().map(|&(start, code)| (start, code.to_vec()));
+    for (start, code) in fixed.chain(drive_code().unwrap_or_default()) {
+        rom[usize::from(start - ROM_START)..][..code.len()].copy_from_slice(&code);
+    }
+    rom
+});
+
+/// `kernal.s` and the jumps to it, by their addresses.
+fn drive_code() -> Result<Vec<(u16, Vec<u8>)>, AssemblyError> {
+    let sources = [
+        asm!("c64/simulator/kernal.s"),
+        asm!("parts/commodore/asm/cia_port.s"),
+        asm!("parts/commodore/asm/serial.s"),
+    ];
+    let unset = ["LOADER", "KERNAL_BUS", "RASTER_SPLIT", "FAST_LOADER"].map(|name| (name, 0));
+    let constants = symbols(unset.into_iter().chain([("VIDEO_BANK_BITS", 3)]));
+    let program =
+        Program::new(Cpu::Mos6502, &sources, &constants, &DRIVE_CALLS.map(|call| call.1))?;
+    let code = program.assemble(DRIVE_CODE, &Symbols::new())?;
+    let jumps = DRIVE_CALLS.map(|(entry, name)| {
+        (entry, [&[0x4C], &(code.symbols[name] as u16).to_le_bytes()[..]].concat())
+    });
+    Ok(jumps.into_iter().chain([(DRIVE_CODE, code.bytes)]).collect())
+}
+
 pub(super) fn read(address: u16) -> u8 {
-    let byte =
-        |(start, code): &(u16, &[u8])| code.get(usize::from(address.checked_sub(*start)?)).copied();
-    CODE.iter().find_map(byte).unwrap_or(JAM)
+    ROM[usize::from(address - ROM_START)]
 }
 
 /// Every row of a glyph in the stand-in character ROM is its own screen code.
@@ -71,5 +115,6 @@ pub(super) fn initialise(board: &mut Board) {
     board.load(0x0314, &[0x00, 0xE0, 0x00, 0xF0, 0x08, 0xE0]);
     board.ram[0x0400..0x07E8].fill(b' ');
     board.ram[KEY_COUNT] = 0;
+    board.ram[INPUT_DEVICE] = 0;
     board.ram[0x02A6] = u8::from(board.vic.video == Video::Pal);
 }

@@ -32,9 +32,8 @@ use crate::{Computer, Release, WriteFaults};
 const COLUMNS: usize = 40;
 const ROWS: usize = 25;
 /// From power-on to RUN under VICE's autostart, and for each block of the file besides.
-const KERNAL_START: u64 = 4_500_000;
-const KERNAL_BLOCK: u64 = 640_000;
-const KERNAL_BLOCK_1581: u64 = 400_000;
+const KERNAL_1541: (u64, u64) = (4_100_000, 640_000);
+const KERNAL_1581: (u64, u64) = (3_100_000, 400_000);
 const BRK: u8 = 0x00;
 
 /// The machine and what is plugged into it.
@@ -116,8 +115,8 @@ impl C64 {
                 drive.have_loaded(disk);
                 if drive.dos.model.is_true() {
                     let is_1581 = drive.dos.model == Model::C1581;
-                    let block = if is_1581 { KERNAL_BLOCK_1581 } else { KERNAL_BLOCK };
-                    c64.kernal_cycles = KERNAL_START + block * program.data.len() as u64 / 254;
+                    let (start, block) = if is_1581 { KERNAL_1581 } else { KERNAL_1541 };
+                    c64.kernal_cycles = start + block * program.data.len() as u64 / 254;
                 }
                 if let Some(second) = release.images.get(1) {
                     let disk = Disk::read(&second.bytes).map_err(bad_image)?;
@@ -189,6 +188,12 @@ impl C64 {
         self.cpu.memory.reu.as_ref().map_or(&[], |reu| &reu.ram)
     }
 
+    /// Turns over a bit of a byte of RAM.
+    #[cfg(test)]
+    pub fn flip_bit(&mut self, address: u16) {
+        self.cpu.memory.ram[usize::from(address)] ^= 1;
+    }
+
     pub fn hold_restore_key(&mut self, held: bool) {
         self.cpu.memory.restore_key = held;
     }
@@ -231,7 +236,11 @@ impl Computer for C64 {
     fn step(&mut self) -> Result<(), Fault> {
         let address = self.cpu.registers.program_counter;
         self.started |= Some(address) == self.entry && !self.cpu.memory.kernal_is_visible();
-        let opcode = self.cpu.memory.get_byte(address);
+        let is_barred = address > 0xFF80
+            && self.started
+            && self.cpu.memory.kernal_is_visible()
+            && kernal::DRIVE_CALLS.iter().any(|&(entry, _)| entry == address);
+        let opcode = if is_barred { kernal::JAM } else { self.cpu.memory.get_byte(address) };
         self.cpu.cycles = 0;
         if opcode == BRK || opcode == kernal::JAM || !self.cpu.single_step() {
             self.bad_instruction(address, opcode)?;

@@ -80,7 +80,7 @@ fn any_title_gives_a_disk_that_starts() {
         assert_eq!(built.disk(0).files().unwrap()[0].name.to_string(), name);
         if title == long {
             let mut c64 = built.power_on(Setup::USUAL);
-            c64.wait(40_000).unwrap();
+            c64.wait(1_500_000).unwrap();
             assert!(c64.screen().contains("Ein uberaus langer Titel"), "{}", c64.screen());
         }
     }

@@ -1,3 +1,4 @@
+mod direct;
 mod fast;
 mod golden;
 mod media;

@@ -2,11 +2,13 @@
 //!
 //! ```text
 //! boot disk    TITLE          the loader, first in the directory and on its track
+//!              GAME.START     on a C64, the most of the loader
 //!              GAME.DATA      the interpreter and what stays in RAM, packed
 //! each disk    GAME.DRIVE     the fast loader's code for the drive, on the directory track
 //! story disk   ID.1A2B3C4D    an empty file by which the game knows the disk
 //!              PIC.0008 ...   slot files
 //!              story pages    raw sectors, marked as in use
+//!              direct saves   more of those, for each screen, if there is room
 //! ```
 //!
 //! With two screens there are two of `GAME.DATA` and of each picture, as in `PIC.0008-80`.
@@ -16,9 +18,11 @@ use arcc_disk_images::prg::Program;
 use arcc_interp_6502::Options;
 use arcc_story_analysis::save;
 
+use super::direct;
 use super::fast::{DRIVE_FILE, DriveCode};
 use super::host::{Autoboot, BootDisk, Host, Screen};
 use super::pages::{self, DiskLayout, STAMP_LENGTH};
+use super::stream::{self, Cost};
 use crate::error::OTHER_MACHINE;
 use crate::parts::mos6502::{self, Fitted, pictures};
 use crate::pipeline::{Job, Packed, Picture};
@@ -26,6 +30,13 @@ use crate::{Error, Image, Report, Usage};
 
 /// The file that holds the packed image.
 pub(super) const IMAGE_FILE: &str = "GAME.DATA";
+const SECOND_FILE: &str = "GAME.START";
+/// The microseconds that the first file takes to move a sector of the second, and that the second
+/// takes to set up the screen.
+const SECOND_MOVE: u32 = 4_000;
+const SECOND_SET_UP: u32 = 45_000;
+/// A disk that would have fewer blocks left keeps them for saves, and lets DOS write those.
+const ROOM_FOR_SAVES: usize = 16;
 
 /// The interpreters, which have been told of their disk, with the parts that go there.
 struct Content<'a> {
@@ -38,7 +49,10 @@ struct Content<'a> {
     fitted: Vec<Fitted>,
     checksum: u32,
     pages: Vec<u16>,
+    /// For each screen that has it, the code that saves without DOS. It follows the pages.
+    direct: Vec<u8>,
     packed: Vec<Vec<u8>>,
+    second_blocks: usize,
 }
 
 pub fn pack(host: &Host, job: &Job, kind: DiskKind) -> Result<Packed, Error> {
@@ -80,11 +94,12 @@ fn stamp(checksum: u32) -> [u8; STAMP_LENGTH] {
 }
 
 /// Covers all that the interpreter assumes of its story disk.
-fn checksum(host: &Host, job: &Job, pages: &[u16]) -> u32 {
+fn checksum(host: &Host, job: &Job, pages: &[u16], direct: &[u8]) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
     hasher.update(job.analysis.story);
     pages.iter().for_each(|page| hasher.update(&page.to_be_bytes()));
     host.pictures(job).for_each(|(_, _, picture)| hasher.update(&picture.file));
+    hasher.update(direct);
     hasher.finalize()
 }
 
@@ -101,27 +116,76 @@ impl<'a> Content<'a> {
         // Those that page at all need the same pages.
         let pages = fitted.iter().map(|one| pages::pages_on_disk(&one.interpreter));
         let pages = pages.max_by_key(Vec::len).unwrap_or_default();
-        let (checksum, packed) = (checksum(host, job, &pages), Vec::new());
-        let mut content = Self { host, job, kind, layout, drive, fitted, checksum, pages, packed };
-        // The pictures come before the image, so a trial tells it where they are. A disk that is too
-        // full for that is refused later, with its sizes.
-        let mut trial = content.format(0);
-        let places = (content.write_pages(&mut trial))
-            .and_then(|()| content.write_loader(&mut trial, None))
-            .and_then(|()| content.write_pictures(&mut trial));
-        let mut places = places.unwrap_or_default().into_iter();
-        for (screen, fitted) in host.screens.iter().zip(&mut content.fitted) {
-            pages::bind_to_disk(&mut fitted.interpreter, &stamp(checksum));
-            let entries = job.pictures.keys().zip(&mut places);
-            let entries = entries.map(|(&id, first)| (id, [first.track, first.sector]));
-            pictures::fill_table(&mut fitted.interpreter, entries);
-            content.packed.push(fitted.packed_after(&(screen.cover)(job)?));
+        let mut content = Self {
+            host,
+            job,
+            kind,
+            layout,
+            drive,
+            fitted,
+            checksum: 0,
+            pages,
+            direct: Vec::new(),
+            packed: Vec::new(),
+            second_blocks: 0,
+        };
+        if let Some(second) = host.second_file {
+            let disk = content.boot_disk(0, Block::default(), &[], true);
+            content.second_blocks = Disk::blocks_for(second(job, &disk)?.to_bytes().len());
+        }
+        content.bind(true)?;
+        let (most, extra) = (kind.capacity(), content.direct.len() / BLOCK_SIZE);
+        let on_one_disk = content.boot_blocks() + content.story_blocks();
+        let needed = if on_one_disk <= most + extra { on_one_disk } else { content.story_blocks() };
+        if extra > 0 && needed + ROOM_FOR_SAVES > most {
+            content.bind(false)?;
         }
         Ok(content)
     }
 
+    /// Tells each interpreter where things are on its story disk, and packs it.
+    fn bind(&mut self, saves_directly: bool) -> Result<(), Error> {
+        self.direct.clear();
+        for fitted in &mut self.fitted {
+            let taken = self.pages.len() + self.direct.len() / BLOCK_SIZE;
+            let room = if saves_directly { direct::BLOCKS } else { 0 };
+            let blocks: Vec<_> = self.layout.blocks().skip(taken).take(room).collect();
+            self.direct.extend(direct::bind(&mut fitted.interpreter, self.kind, &blocks)?);
+        }
+        self.checksum = checksum(self.host, self.job, &self.pages, &self.direct);
+        // The pictures come before the image, so a trial tells it where they are. A disk that is too
+        // full for that is refused later, with its sizes.
+        let mut trial = self.format(0);
+        let places = (self.write_pages(&mut trial))
+            .and_then(|()| self.write_loader(&mut trial, None))
+            .and_then(|()| self.write_pictures(&mut trial));
+        let mut places = places.unwrap_or_default().into_iter();
+        self.packed.clear();
+        for (screen, fitted) in self.host.screens.iter().zip(&mut self.fitted) {
+            pages::bind_to_disk(&mut fitted.interpreter, &stamp(self.checksum));
+            let entries = self.job.pictures.keys().zip(&mut places);
+            let entries = entries.map(|(&id, first)| (id, [first.track, first.sector]));
+            pictures::fill_table(&mut fitted.interpreter, entries);
+            self.packed.push(fitted.packed_after(&(screen.cover)(self.job)?));
+        }
+        Ok(())
+    }
+
+    fn boot_disk<'b>(
+        &'b self,
+        screen: usize,
+        image: Block,
+        second: &'b [Block],
+        is_story_disk: bool,
+    ) -> BootDisk<'b> {
+        let (screen, fitted) = (&self.host.screens[screen], &self.fitted[screen]);
+        let (layout, drive) = (&self.layout, &self.drive);
+        BootDisk { screen, fitted, layout, drive, image, second, is_story_disk }
+    }
+
     fn boot_blocks(&self) -> usize {
-        self.packed.iter().map(|image| Disk::blocks_for(image.len())).sum()
+        let images = self.packed.iter().map(|image| Disk::blocks_for(image.len()));
+        self.second_blocks + images.sum::<usize>()
     }
 
     fn story_blocks(&self) -> usize {
@@ -188,11 +252,12 @@ impl<'a> Content<'a> {
         })
     }
 
-    fn story_parts(&self) -> [(&'static str, usize); 3] {
+    fn story_parts(&self) -> [(&'static str, usize); 4] {
         let blocks = |(_, _, picture): (_, _, &Picture)| Disk::blocks_for(picture.file.len());
         [
             ("loader", self.host.autoboot.map_or(0, |boot| 1 + boot.loader_blocks)),
             ("story pages", self.pages.len()),
+            ("code for saves", self.direct.len() / BLOCK_SIZE),
             ("pictures", self.host.pictures(self.job).map(blocks).sum()),
         ]
     }
@@ -204,9 +269,11 @@ impl<'a> Content<'a> {
     }
 
     fn write_pages(&self, disk: &mut Disk) -> Result<(), Error> {
-        for (&page, (track, sector)) in self.pages.iter().zip(self.layout.blocks()) {
-            let bytes = self.job.analysis.story.chunks(BLOCK_SIZE).nth(page.into());
-            disk.write_block(Block { track, sector }, bytes.unwrap_or_default())?;
+        let page = |&page: &u16| self.job.analysis.story.chunks(BLOCK_SIZE).nth(page.into());
+        let pages = self.pages.iter().map(page).map(Option::unwrap_or_default);
+        let sectors = pages.chain(self.direct.chunks(BLOCK_SIZE));
+        for (bytes, (track, sector)) in sectors.zip(self.layout.blocks()) {
+            disk.write_block(Block { track, sector }, bytes)?;
         }
         Ok(())
     }
@@ -218,33 +285,57 @@ impl<'a> Content<'a> {
                 true => self.write_story_files(disk)?,
                 false => self.write_drive_code(disk)?,
             }
-            let image = |(screen, packed): (&Screen, &Vec<u8>)| {
-                self.write_data(disk, screen.file_name(IMAGE_FILE), packed, self.host.pace.image)
-            };
-            self.host.screens.iter().zip(&self.packed).map(image).collect::<Result<Vec<_>, _>>()
+            let image = |screen| self.write_image(disk, screen, is_story_disk);
+            (0..self.packed.len()).map(image).collect::<Result<Vec<_>, _>>()
         };
-        let (mut trial, layout, drive) = (disk.clone(), &self.layout, &self.drive);
+        let mut trial = disk.clone();
         self.write_loader(&mut trial, None)?;
-        let told: Vec<_> =
-            (self.host.screens.iter().zip(&self.fitted).zip(write_rest(&mut trial)?))
-                .map(|((screen, fitted), image)| BootDisk {
-                    screen,
-                    fitted,
-                    layout,
-                    drive,
-                    image,
-                    is_story_disk,
-                })
-                .collect();
+        let streams = write_rest(&mut trial)?;
+        let told: Vec<_> = (streams.iter().enumerate())
+            .map(|(screen, blocks)| {
+                let (second, image) = blocks.split_at(self.second_blocks);
+                self.boot_disk(screen, image[0], second, is_story_disk)
+            })
+            .collect();
         self.write_loader(disk, Some((self.host.loader)(self.job, &told)?))?;
         write_rest(disk).map(drop)
+    }
+
+    /// Writes any second file and one screen's image, and gives their blocks.
+    fn write_image(
+        &self,
+        disk: &mut Disk,
+        index: usize,
+        is_story_disk: bool,
+    ) -> Result<Vec<Block>, Error> {
+        let (screen, packed) = (&self.host.screens[index], &self.packed[index]);
+        let transfer = 1000 * u32::from(self.host.pace.image);
+        let moved = Cost { transfer: transfer + SECOND_MOVE, work: 0 };
+        let mut costs = vec![moved; self.second_blocks];
+        costs.last_mut().into_iter().for_each(|last| last.transfer += SECOND_SET_UP);
+        let unpacked = |cycles| Cost { transfer, work: cycles * 100 / (screen.kilohertz / 10) };
+        costs.extend(stream::unpacking_cycles(packed)?.into_iter().map(unpacked));
+        let blocks = stream::blocks(disk, &costs);
+        if blocks.len() < costs.len() {
+            return Err(self.too_large(self.kind.capacity() + costs.len() - blocks.len()));
+        }
+        let (second, image) = blocks.split_at(self.second_blocks);
+        if let Some(file) = self.host.second_file {
+            let file = file(self.job, &self.boot_disk(index, image[0], second, is_story_disk))?;
+            let name = screen.file_name(SECOND_FILE);
+            disk.write_file_in(second, name, FileKind::Program, &file.to_bytes())?;
+        }
+        disk.write_file_in(image, screen.file_name(IMAGE_FILE), FileKind::Sequential, packed)?;
+        Ok(blocks)
     }
 
     /// Without a program, it only takes the blocks that other files could otherwise get.
     fn write_loader(&self, disk: &mut Disk, program: Option<Program>) -> Result<(), Error> {
         let (name, file) = (super::name(self.job), program.map(|program| program.to_bytes()));
         let Some(Autoboot { sector, loader_blocks }) = self.host.autoboot else {
-            return Ok(file.map_or(Ok(()), |file| disk.write_boot_file(name, &file))?);
+            let Some(file) = file else { return Ok(()) };
+            let blocks = stream::first_file(disk, &self.drive.blocks, Disk::blocks_for(file.len()));
+            return Ok(disk.write_file_in(&blocks, name, FileKind::Program, &file)?);
         };
         disk.write_block(Block { track: 1, sector: 0 }, if file.is_some() { sector } else { &[] })?;
         let mut file = file.unwrap_or_default();
@@ -256,7 +347,8 @@ impl<'a> Content<'a> {
     }
 
     fn write_drive_code(&self, disk: &mut Disk) -> Result<(), Error> {
-        Ok(disk.write_file_in(&self.drive.blocks, Name::from_text(DRIVE_FILE), &self.drive.code)?)
+        let (DriveCode { blocks, code, .. }, name) = (&self.drive, Name::from_text(DRIVE_FILE));
+        Ok(disk.write_file_in(blocks, name, FileKind::Sequential, code)?)
     }
 
     fn write_story_files(&self, disk: &mut Disk) -> Result<(), Error> {
@@ -273,19 +365,9 @@ impl<'a> Content<'a> {
     fn write_pictures(&self, disk: &mut Disk) -> Result<Vec<Block>, Error> {
         let write = |(screen, id, picture): (&Screen, u16, &Picture)| {
             let name = screen.file_name(&pages::picture_file(id));
-            self.write_data(disk, name, &picture.file, self.host.pace.picture)
+            let interleave = |track| pages::interleave(self.kind, track, self.host.pace.picture);
+            Ok(disk.write_interleaved(name, FileKind::Sequential, &picture.file, interleave)?)
         };
         self.host.pictures(self.job).map(write).collect()
-    }
-
-    fn write_data(
-        &self,
-        disk: &mut Disk,
-        name: Name,
-        data: &[u8],
-        pace: u16,
-    ) -> Result<Block, Error> {
-        let interleave = |track| pages::interleave(self.kind, track, pace);
-        Ok(disk.write_interleaved(name, FileKind::Sequential, data, interleave)?)
     }
 }

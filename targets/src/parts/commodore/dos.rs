@@ -8,6 +8,8 @@ use arcc_disk_images::Error;
 use arcc_disk_images::cbm::{Block, Disk, DiskKind, FileKind, Name};
 use arcc_disk_images::prg::Program;
 
+use super::jobs::Work;
+use super::mechanism::Access;
 use crate::WriteFaults;
 
 const COMMANDS: usize = 15;
@@ -83,8 +85,10 @@ pub struct Dos {
     pub(super) ram: Vec<u8>,
     /// Where an `M-E` has sent the CPU.
     pub(super) start: Option<u16>,
-    /// The blocks that it has read or written, for the drive to take its time over.
-    pub(super) touched: Vec<Block>,
+    /// What it has read or written, for the drive to take its time over.
+    pub(super) jobs: Vec<Access>,
+    /// Of the file that is being read.
+    pub(super) first_block: Block,
     /// Every command and file name received.
     pub log: Vec<String>,
     channels: [Channel; 16],
@@ -111,11 +115,11 @@ impl Dos {
         {
             let write = |disk: &mut Disk| {
                 disk.scratch(name.petscii())
-                    .and_then(|_| disk.write_file(name, kind, &data))
+                    .and_then(|_| disk.write_as_dos(name, kind, &data))
                     .or(Err(DISK_FULL))
             };
+            self.work(Work::Close(name.petscii()));
             let status = self.change(write).err().unwrap_or(OK);
-            self.touch_file(name.petscii());
             self.report(status);
         }
     }
@@ -128,12 +132,13 @@ impl Dos {
             (_, Channel::Writing(_, _, data)) if Disk::blocks_for(data.len() + 1) <= room => {
                 data.push(byte);
                 // Each full block is a write. The disk shows none of them until the file is closed.
-                if data.len() % 254 == 0
-                    && let Err(status) = self.change(|_| Ok(()))
-                {
-                    self.take_channel();
-                    self.report(status);
-                    return false;
+                if data.len() % 254 == 0 {
+                    self.work(Work::WriteOn);
+                    if let Err(status) = self.change(|_| Ok(())) {
+                        self.take_channel();
+                        self.report(status);
+                        return false;
+                    }
                 }
             }
             (_, Channel::Writing(..)) => {
@@ -147,6 +152,9 @@ impl Dos {
             self.log.push(text.escape_ascii().to_string());
             let done =
                 if self.current == COMMANDS { self.command(&text) } else { self.open(&text) };
+            if done != Ok(OK) {
+                self.work(Work::Explain);
+            }
             self.report(done.unwrap_or_else(|error| error));
             if let [b'M', b'-', b'R', low, high, count] = text[..] {
                 let addresses = (u16::from_le_bytes([low, high]).into()..).take(count.into());
@@ -169,8 +177,9 @@ impl Dos {
     pub(crate) fn consume(&mut self) {
         if let Channel::Reading(_, at) | Channel::Buffer(_, at) = &mut self.channels[self.current] {
             *at += 1;
-            if *at % 254 == 0 && matches!(self.channels[self.current], Channel::Reading(..)) {
-                self.touch_directory(&[1]);
+            let sent = *at;
+            if sent % 254 == 0 && matches!(self.channels[self.current], Channel::Reading(..)) {
+                self.work(Work::ReadOn(sent / 254));
             }
         }
         if self.current == COMMANDS && self.peek().is_none() {
@@ -186,19 +195,6 @@ impl Dos {
     pub(super) fn forget_disk(&mut self) {
         self.channels[..COMMANDS].fill_with(Channel::default);
         self.known_id = None;
-    }
-
-    /// The map is sector 0 of the directory track, and the files are listed from sector 1.
-    fn touch_directory(&mut self, sectors: &[u8]) {
-        let track = self.kind().directory_track();
-        self.touched.extend(sectors.iter().map(|&sector| Block { track, sector }));
-    }
-
-    /// Closing or scratching a file takes the head to its blocks, and back to write the map.
-    fn touch_file(&mut self, name: &[u8]) {
-        let entry = self.disk.as_ref().and_then(|disk| disk.find(name).ok()?);
-        self.touched.extend(entry.into_iter().flat_map(|entry| [entry.first; 2]));
-        self.touch_directory(&[0, 0]);
     }
 
     fn take_channel(&mut self) -> Channel {
@@ -224,16 +220,18 @@ impl Dos {
             Channel::Reading(format!("{status:02},{words},00,00\r").into(), 0);
     }
 
-    fn initialise(&mut self) -> Result<&Disk, u8> {
-        self.touch_directory(if self.known_id.is_none() { &[0, 1] } else { &[1] });
+    /// Gives the disk, after a search for `name` if there is one.
+    fn initialise(&mut self, name: Option<&[u8]>) -> Result<&Disk, u8> {
+        if self.known_id.is_none() {
+            self.work(Work::Initialise);
+        }
+        name.into_iter().for_each(|name| self.work(Work::Search(name)));
         let disk = self.disk.as_ref().ok_or(NOT_READY)?;
         self.known_id = Some(disk.label().or(Err(NOT_READY))?.1);
         Ok(disk)
     }
 
     fn change<T>(&mut self, write: impl FnOnce(&mut Disk) -> Result<T, u8>) -> Result<T, u8> {
-        // Each write is read back, a turn later.
-        self.touch_directory(&[1, 1]);
         let disk = self.disk.as_mut().ok_or(NOT_READY)?;
         if self.faults.protected {
             return Err(PROTECTED);
@@ -247,12 +245,14 @@ impl Dos {
     fn open(&mut self, text: &[u8]) -> Result<u8, u8> {
         self.take_channel();
         let (protected, channel) = (self.faults.protected, self.current);
-        let disk = self.initialise()?;
         let mut fields = after_colon(text).split(|&byte| byte == b',');
         let name = fields.next().unwrap_or_default();
         let options: Vec<u8> = fields.filter_map(|field| field.first().copied()).collect();
         let program = options.contains(&b'P') || channel < 2;
         let kind = if program { FileKind::Program } else { FileKind::Sequential };
+        // A listing searches all of the directory.
+        let sought = if text.starts_with(b"$") { b"$" } else { name };
+        let disk = self.initialise((!text.starts_with(b"#")).then_some(sought))?;
         let found = disk.find(name).or(Err(NOT_READY))?;
         self.channels[channel] = match (text.first(), found) {
             (Some(b'#'), _) => Channel::Buffer(Vec::new(), 0),
@@ -262,6 +262,7 @@ impl Dos {
                 Some(_) => return Err(EXISTS),
                 None => {
                     let name = Name::from_petscii(name);
+                    self.work(Work::OpenToWrite);
                     self.change(|disk| disk.begin_file(name, kind).or(Err(DISK_FULL)))?;
                     Channel::Writing(name, kind, Vec::new())
                 }
@@ -271,7 +272,11 @@ impl Dos {
             (_, Some(entry)) if !entry.is(kind) && !options.is_empty() => {
                 return Err(TYPE_MISMATCH);
             }
-            (_, Some(entry)) => Channel::Reading(disk.read_file(&entry).or(Err(ILLEGAL_BLOCK))?, 0),
+            (_, Some(entry)) => {
+                let data = disk.read_file(&entry).or(Err(ILLEGAL_BLOCK))?;
+                self.work(Work::OpenToRead(name));
+                Channel::Reading(data, 0)
+            }
         };
         Ok(OK)
     }
@@ -289,10 +294,10 @@ impl Dos {
                 self.start = Some(u16::from_le_bytes([*low, *high]));
             }
             [b'U', b'1', _, numbers @ ..] => self.read_block(numbers)?,
-            [b'I', ..] => drop(self.initialise()?),
+            [b'I', ..] => drop(self.initialise(None)?),
             [b'S', ..] => {
-                if self.initialise()?.find(argument).or(Err(NOT_READY))?.is_some() {
-                    self.touch_file(argument);
+                if self.initialise(Some(argument))?.find(argument).or(Err(NOT_READY))?.is_some() {
+                    self.work(Work::Scratch(argument));
                     self.change(|disk| disk.scratch(argument).or(Err(ILLEGAL_BLOCK)))?;
                 }
                 return Ok(SCRATCHED);
@@ -300,11 +305,12 @@ impl Dos {
             [b'R', ..] => {
                 let equals = argument.iter().position(|&byte| byte == b'=').ok_or(SYNTAX_ERROR)?;
                 let (new, old) = (&argument[..equals], after_colon(&argument[equals + 1..]));
-                let disk = self.initialise()?;
+                let disk = self.initialise(Some(new))?;
                 let old = disk.find(old).or(Err(NOT_READY))?.ok_or(NOT_FOUND)?.name;
                 if disk.find(new).or(Err(NOT_READY))?.is_some() {
                     return Err(EXISTS);
                 }
+                self.work(Work::Rename(old.petscii()));
                 self.change(|disk| disk.rename(old, Name::from_petscii(new)).or(Err(EXISTS)))?;
             }
             _ => return Err(SYNTAX_ERROR),
@@ -322,7 +328,7 @@ impl Dos {
             return Err(NO_CHANNEL);
         };
         (*data, *at) = (sector?, 0);
-        self.touched.push(block);
+        self.jobs.push(Access::Read(block));
         Ok(())
     }
 

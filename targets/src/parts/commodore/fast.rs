@@ -12,10 +12,12 @@ use super::gcr;
 pub(super) const DRIVE_FILE: &str = "GAME.DRIVE";
 
 const BUFFERS: usize = 0x0300;
-const CODE: u16 = 0x0302;
 /// What a sector holds after its link.
 const PAYLOAD: usize = BLOCK_SIZE - 2;
-const STUB: u16 = 0x0600;
+/// The stub runs in the first buffer, and then the code.
+const CODE: u16 = BUFFERS as u16;
+/// The room for `unfold.s`, at the end of the last sector.
+const UNFOLD_BYTES: usize = 40;
 /// Ends a good reply. Its four pairs of bits all differ, so no stuck line can spell it.
 const GOOD_SECTOR: usize = 0x1b;
 /// The most that one M-W carries.
@@ -26,7 +28,8 @@ pub struct DriveCode {
     /// In spare sectors of the directory track.
     pub blocks: Vec<Block>,
     pub code: Vec<u8>,
-    commands: Source,
+    /// `fast_commands`: an M-R, then some M-W and an M-E. Each follows its length.
+    pub commands: Source,
     constants: Symbols,
 }
 
@@ -38,6 +41,11 @@ fn models(kind: DiskKind) -> (u16, [u8; 2]) {
         DiskKind::D71 => (0xe5c6, *b"77"),
         DiskKind::D81 => (0xa6e9, *b"88"),
     }
+}
+
+/// Whether the drive's code can write a sector.
+pub(super) fn writes(kind: DiskKind) -> bool {
+    kind == DiskKind::D64
 }
 
 impl DriveCode {
@@ -57,27 +65,38 @@ impl DriveCode {
     /// Makes a machine's layer read its disk with the fast loader.
     pub fn add_to(&self, machine: &mut Machine) {
         machine.constants.extend(self.constants.clone());
-        machine.sources.extend(Self::host_sources().into_iter().chain(self.installer()));
+        machine.sources.extend(Self::host_sources());
+        // A direct save has no use for it, and so takes its place too.
+        let guard = asm!("parts/commodore/asm/guard.s").name;
+        let guard = machine.sources.iter().position(|source| source.name == guard);
+        let after = guard.map_or(machine.sources.len(), |index| index + 1);
+        machine.sources.splice(after..after, self.installer());
     }
 
     pub fn of(kind: DiskKind) -> Result<Self, AssemblyError> {
         let is_gcr = kind != DiskKind::D81;
-        // Far enough apart for DOS to read all in one turn, and clear of the boot file.
-        let places = if is_gcr { &[6, 11, 17][..] } else { &[18, 19] };
-        let places: Vec<_> =
-            places.iter().map(|&sector| Block { track: kind.directory_track(), sector }).collect();
+        // Far enough apart for DOS to take each as it comes, and clear of the boot file.
+        let sectors = if is_gcr { &[5, 11, 17, 18][..] } else { &[18, 19] };
+        let track = kind.directory_track();
+        let places: Vec<_> = sectors.iter().map(|&sector| Block { track, sector }).collect();
         let mut constants = drive_constants(kind, places.len());
-        let mut code = resident(is_gcr, &constants)?;
+        let unfold = BUFFERS + (1 + places.len()) * BLOCK_SIZE - UNFOLD_BYTES;
+        let tail = [asm!("parts/commodore/asm/fast/drive/unfold.s")];
+        let tail = assemble(&tail, &constants, "unfold", unfold as u16)?;
+        let mut code = resident(kind, &constants)?;
+        code.resize(places.len() * PAYLOAD - UNFOLD_BYTES, 0);
+        code.extend(&tail);
         code.resize(places.len() * PAYLOAD, 0);
         constants.extend(symbols([
-            ("CODE_START", code[0].into()),
+            ("CODE_TRACK", track.into()),
+            ("UNFOLD", unfold),
+            ("UNFOLD_START", tail[0].into()),
             ("CODE_SUM", sum(&code, &places).into()),
         ]));
-        let table: Vec<_> = places.iter().flat_map(|block| [block.track, block.sector]).collect();
         let stub =
-            [asm!("parts/commodore/asm/fast/drive/stub.s"), Source::bytes("code_places", &table)];
+            [asm!("parts/commodore/asm/fast/drive/stub.s"), Source::bytes("code_sectors", sectors)];
         let (address, [model, other]) = models(kind);
-        let commands = commands(address, &assemble(&stub, &constants, "stub", STUB)?);
+        let commands = commands(address, &assemble(&stub, &constants, "stub", CODE)?);
         Ok(Self {
             blocks: places,
             code,
@@ -103,7 +122,8 @@ fn drive_constants(kind: DiskKind, sectors: usize) -> Symbols {
         ("GCR", is_gcr.into()),
         ("DOUBLE_SIDED", (kind == DiskKind::D71).into()),
         ("BUFFERS", BUFFERS),
-        ("CODE", CODE.into()),
+        ("WRITES", writes(kind).into()),
+        ("UNFOLD_BYTES", UNFOLD_BYTES),
         ("CODE_SECTORS", sectors),
         ("BUS", bus),
         ("IDLE_LINES", idle),
@@ -121,11 +141,11 @@ fn drive_constants(kind: DiskKind, sectors: usize) -> Symbols {
     ])
 }
 
-fn resident(is_gcr: bool, constants: &Symbols) -> Result<Vec<u8>, AssemblyError> {
+fn resident(kind: DiskKind, constants: &Symbols) -> Result<Vec<u8>, AssemblyError> {
     // The port's bits for half a byte: the first pair in bits 3 and 1, the second in 2 and 0.
     let pairs = |half: u8| !((half & 1) << 3 | half & 2 | half & 4 | half >> 3) & 15;
     let link = asm!("parts/commodore/asm/fast/drive/link.s");
-    let sources = if is_gcr {
+    let sources = if kind != DiskKind::D81 {
         let mut decoded = [0; 32];
         (0..).zip(gcr::CODES).for_each(|(half, code)| decoded[usize::from(code)] = pairs(half));
         vec![
@@ -133,6 +153,8 @@ fn resident(is_gcr: bool, constants: &Symbols) -> Result<Vec<u8>, AssemblyError>
             Source::bytes("line_pairs", &decoded),
             Source::bytes("gcr_codes", &gcr::CODES.map(|code| code << 3 | 4)),
             link,
+            asm!("parts/commodore/asm/fast/drive/write.s"),
+            Source::new("end", "@assert @here <= CODE_END\n"),
         ]
     } else {
         let plain: Vec<_> = (0..16).map(|half| pairs(half) | 0x10).collect();
@@ -142,7 +164,7 @@ fn resident(is_gcr: bool, constants: &Symbols) -> Result<Vec<u8>, AssemblyError>
             link,
         ]
     };
-    let end = Source::new("end", "@assert @here <= CODE + CODE_SECTORS * 254\n");
+    let end = Source::new("end", "@assert @here <= BUFFERS + CODE_SECTORS * 254 - UNFOLD_BYTES\n");
     assemble(&[sources, vec![end]].concat(), constants, "start", CODE)
 }
 
@@ -164,8 +186,10 @@ fn sum(code: &[u8], blocks: &[Block]) -> u8 {
     (0..BLOCK_SIZE).fold(0, |sum, at| {
         let (first, carry) = u8::overflowing_add(sum, code[at]);
         let second = first ^ code[BLOCK_SIZE + at];
-        let third = code.get(2 * BLOCK_SIZE + at);
-        third.map_or(second, |&byte| second.wrapping_add(byte).wrapping_add(carry.into()))
+        let rest = code.get(2 * BLOCK_SIZE + at).zip(code.get(3 * BLOCK_SIZE + at));
+        rest.map_or(second, |(third, fourth)| {
+            second.wrapping_add(*third).wrapping_add(carry.into()) ^ fourth
+        })
     })
 }
 
@@ -175,8 +199,8 @@ fn commands(model: u16, stub: &[u8]) -> Vec<u8> {
         let text = [name, &address.to_le_bytes(), rest].concat();
         [&[text.len() as u8][..], &text].concat()
     };
-    let writes = (STUB..).step_by(CHUNK).zip(stub.chunks(CHUNK)).flat_map(|(address, chunk)| {
+    let writes = (CODE..).step_by(CHUNK).zip(stub.chunks(CHUNK)).flat_map(|(address, chunk)| {
         command(b"M-W", address, &[&[chunk.len() as u8], chunk].concat())
     });
-    [command(b"M-R", model, &[2]), writes.collect(), command(b"M-E", STUB, &[])].concat()
+    [command(b"M-R", model, &[2]), writes.collect(), command(b"M-E", CODE, &[])].concat()
 }

@@ -19,6 +19,8 @@ pub struct Host {
     pub described: usize,
     /// The disk's first file, which loads one screen's `GAME.DATA`. It is told of each in turn.
     pub loader: fn(&Job, &[BootDisk]) -> Result<Program, AssemblyError>,
+    /// `GAME.START`, where the first file loads only that, and so leaves less to the kernal.
+    pub second_file: Option<SecondFile>,
     pub autoboot: Option<Autoboot>,
     pub pace: Pace,
     /// As in the fitter's `Options`.
@@ -28,6 +30,8 @@ pub struct Host {
     /// Whether a .crt may be advised for what no disk holds.
     pub has_cartridge: bool,
 }
+
+pub type SecondFile = fn(&Job, &BootDisk) -> Result<Program, AssemblyError>;
 
 impl Host {
     /// All that the story disk holds, screen by screen.
@@ -50,6 +54,8 @@ pub struct Screen {
     pub pictures: Target,
     /// Ends the names of its files, as in `GAME.DATA-80`, on a machine that has several.
     pub columns: Option<u8>,
+    /// The cycles that its loader can count on in a millisecond.
+    pub kilohertz: u32,
 }
 
 /// For a machine that reads track 1, sector 0 at power-on.
@@ -97,19 +103,26 @@ pub struct BootDisk<'a> {
     pub drive: &'a DriveCode,
     /// Where `GAME.DATA` starts.
     pub image: Block,
+    /// The blocks of `GAME.START`.
+    pub second: &'a [Block],
     pub is_story_disk: bool,
 }
 
 impl BootDisk<'_> {
     /// The loader, whose entry is `load`. They follow the machine's own source of `bus.md`.
     pub fn sources() -> Vec<Source> {
-        let bus = [asm!("parts/commodore/asm/serial.s"), asm!("parts/commodore/asm/drive.s")];
-        let rest = [
+        let rest = vec![
             asm!("parts/mos6502/asm/unpack_quickly.s"),
             asm!("parts/mos6502/asm/segments.s"),
             asm!("parts/commodore/asm/loader.s"),
         ];
-        bus.into_iter().chain(DriveCode::host_sources()).chain(rest).collect()
+        [Self::link_sources(), rest].concat()
+    }
+
+    /// The part of them that talks to a drive.
+    pub fn link_sources() -> Vec<Source> {
+        let bus = [asm!("parts/commodore/asm/serial.s"), asm!("parts/commodore/asm/drive.s")];
+        [bus, DriveCode::host_sources()].concat()
     }
 
     pub fn constants(&self) -> [(&'static str, usize); 5] {

@@ -19,15 +19,28 @@ const SKEW: u64 = 74_000;
 const DOS_SPIN_UP: u64 = 900_000;
 const DOS_MOTOR_RUNS_ON: u64 = 3_800_000;
 const DOS_STEP: u64 = 15_000;
+const DOS_SETTLE: u64 = 90_000;
 /// Before it takes a sector, DOS reads any header. Afterwards it decodes the sector.
 const DOS_LOOK: u64 = 30_000;
 const DOS_DECODE: u64 = 25_000;
+const DOS_ENCODE: u64 = 70_000;
 const STEP_1581: u64 = 6_000;
-const TRACK_1581: u64 = 290_000;
-const CACHED_1581: u64 = 5_000;
+const TRACK_1581: u64 = 320_000;
+const CACHED_1581: u64 = 15_000;
+const FLUSH_1581: u64 = 420_000;
 
-pub(super) const HOME_TRACK: u8 = 18;
+const HOME_TRACK: u8 = 18;
 
+/// A job of DOS's. A write is read back a turn later.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Access {
+    Read(Block),
+    Write(Block),
+    /// For so long it does not serve the bus.
+    Busy(u64),
+}
+
+#[derive(Clone)]
 pub(super) struct Mechanism {
     /// Twice the track under the head, as on the first side.
     pub half_track: u8,
@@ -41,6 +54,8 @@ pub(super) struct Mechanism {
     dos_motor_until: u64,
     /// The track and side that a 1581 holds.
     cached: (u8, u8),
+    /// Whether it has yet to write that back.
+    is_changed: bool,
 }
 
 impl Mechanism {
@@ -54,6 +69,7 @@ impl Mechanism {
             last_step: 0,
             dos_motor_until: 0,
             cached: (40, 0),
+            is_changed: false,
         }
     }
 
@@ -80,8 +96,21 @@ impl Mechanism {
         readable.then(|| angle(now, self.half_track / 2))
     }
 
+    /// What it takes a 1581 to write back the track that it holds.
+    pub fn flush(&mut self) -> Access {
+        Access::Busy(if std::mem::take(&mut self.is_changed) { FLUSH_1581 } else { 0 })
+    }
+
     /// When DOS, starting `now`, has read or written `block`.
-    pub fn dos_access(&mut self, mut now: u64, kind: DiskKind, block: Block) -> u64 {
+    pub fn dos_access(&mut self, mut now: u64, kind: DiskKind, access: Access) -> u64 {
+        let (block, is_write) = match access {
+            Access::Read(block) => (block, false),
+            Access::Write(block) => (block, true),
+            Access::Busy(time) => {
+                self.dos_motor_until += time;
+                return now + time;
+            }
+        };
         if now > self.dos_motor_until {
             now += DOS_SPIN_UP;
         }
@@ -90,13 +119,22 @@ impl Mechanism {
             let held = std::mem::replace(&mut self.cached, wanted);
             let seek = STEP_1581 * u64::from(held.0.abs_diff(wanted.0));
             now += if held == wanted { CACHED_1581 } else { seek + TRACK_1581 };
+            if held != wanted && std::mem::take(&mut self.is_changed) {
+                now += FLUSH_1581;
+            }
+            self.is_changed |= is_write;
         } else {
+            // With both sides in use, a 1571 runs at twice the speed, and moves its head faster still.
+            let (speed, stepping) = if kind == DiskKind::D71 { (2, 4) } else { (1, 1) };
             let track = (block.track.max(1) - 1) % 35 + 1;
-            let from = std::mem::replace(&mut self.half_track, 2 * track);
-            now += DOS_STEP * u64::from(from.abs_diff(2 * track)) + DOS_LOOK;
+            let steps = std::mem::replace(&mut self.half_track, 2 * track).abs_diff(2 * track);
+            let settle = if steps > 0 { DOS_SETTLE } else { 0 };
+            let encode = if is_write { DOS_ENCODE } else { 0 };
+            now += (DOS_STEP * u64::from(steps) + settle) / stepping + encode / speed + DOS_LOOK;
             let sector = TURN / u64::from(kind.sectors(block.track).max(1));
             let start = sector * u64::from(block.sector) % TURN;
-            now += (start + TURN - angle(now, track)) % TURN + sector + DOS_DECODE;
+            now += (start + TURN - angle(now, track)) % TURN + sector + DOS_DECODE / speed;
+            now += if is_write { TURN } else { 0 };
         }
         self.run_on(now);
         now

@@ -2,31 +2,35 @@
 //!
 //! `bus.md` lists what a machine supplies.
 //!
-//! - No kernal I/O. Our own serial routines leave the kernal switched out, have time-outs, keep
+//! - No kernal I/O in play. Our own serial routines leave the kernal switched out, have time-outs, keep
 //!   clear of the raster split, and are out of reach of a fast-load cartridge's hooks.
-//! - A loader of six blocks, then a stream. Each sector is unpacked into place while the drive
-//!   reads the next. It can so fill RAM that `LOAD` cannot reach, and only the six blocks come at
-//!   the kernal's pace.
+//! - A small loader, then a stream. Each sector is unpacked into place while the drive reads the
+//!   next. It can so fill RAM that `LOAD` cannot reach, and only the first file comes at the
+//!   kernal's pace.
 //! - The fast loader's drive code lies on the disk. The computer keeps only a stub that has the
 //!   drive read it, so it costs little RAM and can be brought back at any time. It uses CLOCK and
 //!   DATA alone, and any ATN sends the drive back to its DOS. So other drives stay silent, and the
-//!   code for saves needs to know nothing of it.
+//!   code that uses DOS needs to know nothing of it.
 //! - Asking for a sector and fetching it are two orders. The drive reads the next page while the
 //!   last is used; a quarter of all misses want it.
-//! - Saves stay with DOS. Drive code that wrote would have to keep the directory and the map right.
+//! - A paged story saves on its own disk directly, since DOS alone takes 9 s to replace a short file.
+//!   That code lies on the disk and borrows its RAM from the page cache. The drive's job queue does
+//!   the writing and the checking, and all that is unusual is left to DOS.
 //! - Pages are raw sectors, and pictures are files. A page must be one sector of 256 bytes to be
 //!   one read. A picture is read in order, so it can be a file, and the disk of a story that fits
 //!   in RAM is then an ordinary DOS disk. A chained file of pages would survive `VALIDATE`, but its
 //!   links would displace two bytes a page into RAM.
-//! - A save is written under another name and then renamed. DOS's own `@` replacement is known to
-//!   damage disks, and scratching first would leave a moment with no save.
+//! - Through DOS, a save is written under another name and then renamed. Its `@` replacement is known
+//!   to damage disks, and scratching first would leave a moment with no save.
 
 pub mod cia;
+mod direct;
 pub mod disks;
 pub mod dos;
 pub mod fast;
 pub mod gcr;
 pub mod host;
+mod jobs;
 #[cfg(test)]
 pub mod manifest;
 mod mechanism;
@@ -36,6 +40,7 @@ pub mod resident;
 pub mod saves;
 pub mod serial;
 pub mod stages;
+mod stream;
 pub mod vic;
 #[cfg(test)]
 pub mod vice;
@@ -51,9 +56,11 @@ use crate::pipeline::Job;
 pub fn sources() -> Vec<Source> {
     let own = [
         asm!("parts/commodore/asm/serial.s"),
+        asm!("parts/commodore/asm/entries.s"),
         asm!("parts/commodore/asm/drive.s"),
         asm!("parts/commodore/asm/files.s"),
         asm!("parts/commodore/asm/listing.s"),
+        asm!("parts/commodore/asm/guard.s"),
         asm!("parts/commodore/asm/petscii.s"),
     ];
     mos6502::save_dialogue().into_iter().chain(own).collect()

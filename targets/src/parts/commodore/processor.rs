@@ -9,9 +9,11 @@
 //! ```
 //!
 //! There is no ROM: the job queue is modelled, and code that calls the ROM is reported. So is code
-//! that would write, or that leaves the drive otherwise than DOS believes it to be.
+//! that would drive the writing head itself, or that leaves the drive otherwise than DOS believes it to be.
 //!
-//! Not implemented: the chips' timers and interrupts, and every job but reading.
+//! Not implemented: the chips' timers and interrupts, and every job but reading and writing.
+
+use std::ops::Range;
 
 use arcc_disk_images::cbm::{BLOCK_SIZE, Block};
 use mos6502::cpu::CPU;
@@ -21,18 +23,32 @@ use mos6502::registers::{Registers, Status};
 
 use super::dos::{Dos, Model};
 use super::gcr;
-use super::mechanism::{HOME_TRACK, Mechanism, TURN};
+use super::mechanism::{Access, Mechanism, TURN};
 use super::serial::Lines;
 use crate::parts::mos6502::cpu::true_cycles;
 
 /// Where the code's last `rts` leads.
 const DOS: u16 = 0xfe00;
 const READ_JOB: u8 = 0x80;
-/// Has a 1581 write back its track cache, which this model writes through.
+const WRITE_JOB: u8 = 0x90;
+/// Has a 1581 write back its track cache. Here that only takes the time.
 const FLUSH_JOB: u8 = 0xa2;
 const BUFFERS: usize = 0x300;
 const DISK_CHANGED: usize = 0x1c;
 const DISK_ID: usize = 0x12;
+/// Where DOS believes the head to be.
+const DOS_TRACK: usize = 0x22;
+/// What a 1541's job overwrites besides its buffer.
+const JOB_SCRATCH: [Range<usize>; 4] = [0x16..0x1b, 0x24..0x3e, 0x44..0x5e, 0x1ba..0x200];
+/// DOS's own stack starts here.
+const STACK_TOP: u8 = 0x45;
+/// What the job queue answers.
+const JOB_DONE: u8 = 1;
+const NO_HEADER: u8 = 2;
+const VERIFY_ERROR: u8 = 7;
+const PROTECTED: u8 = 8;
+/// How long the motor must have run before a write.
+const STEADY: u64 = 700_000;
 /// In the bus port: how the gate answers ATN.
 const ANSWER: u8 = 0x10;
 const MOTOR: u8 = 0x04;
@@ -57,6 +73,8 @@ pub(super) struct Processor {
     /// A slot of the job queue, and when its job is done.
     job: Option<(usize, u64)>,
     has_new_job: bool,
+    /// Whether each byte from the head sets the overflow flag. A job ends that.
+    signals_bytes: bool,
     /// When the disk was last changed.
     changed: Option<u64>,
     pub complaint: Option<&'static str>,
@@ -75,9 +93,10 @@ impl Processor {
     pub fn new(dos: &mut Dos, mechanism: &Mechanism, address: u16, now: u64) -> Self {
         let id = dos.known_id.unwrap_or_default();
         dos.ram[DISK_ID..][..2].copy_from_slice(&id);
-        dos.ram[0x1fe..][..2].copy_from_slice(&(DOS - 1).to_le_bytes());
+        dos.ram[DOS_TRACK] = mechanism.half_track / 2;
+        dos.ram[0xff + usize::from(STACK_TOP)..][..2].copy_from_slice(&(DOS - 1).to_le_bytes());
         let mut registers = Registers::new();
-        (registers.program_counter, registers.stack_pointer.0) = (address, 0xfd);
+        (registers.program_counter, registers.stack_pointer.0) = (address, STACK_TOP - 2);
         registers.status.remove(Status::PS_DISABLE_INTERRUPTS);
         Self {
             registers,
@@ -90,6 +109,7 @@ impl Processor {
             latch: 0,
             job: None,
             has_new_job: false,
+            signals_bytes: false,
             changed: None,
             complaint: None,
         }
@@ -112,7 +132,7 @@ impl Processor {
             }
             if !cpu.registers.status.contains(Status::PS_DISABLE_INTERRUPTS) {
                 board.do_jobs();
-            } else if board.turn() {
+            } else if board.turn() && board.chips.signals_bytes {
                 cpu.registers.status.insert(Status::PS_OVERFLOW);
             }
             let opcode = board.get_byte(cpu.registers.program_counter);
@@ -163,7 +183,7 @@ impl Board<'_> {
             self.complain("the drive's code left DOS's buffers, speed or side changed");
         }
         let has_spun_up = self.mechanism.angle(self.now()).is_some();
-        let is_home = self.mechanism.half_track == 2 * HOME_TRACK;
+        let is_home = self.mechanism.half_track == 2 * self.dos.ram[DOS_TRACK];
         if !(self.is_1581() || is_home && has_spun_up || self.mechanism.has_slipped) {
             self.complain("the drive's code left the head or the motor otherwise than it found it");
         }
@@ -171,7 +191,7 @@ impl Board<'_> {
         self.dos.forget_disk();
     }
 
-    /// DOS's interrupt takes the read jobs one by one.
+    /// DOS's interrupt takes the jobs one by one.
     fn do_jobs(&mut self) {
         if !self.chips.has_new_job || self.chips.job.is_some_and(|(_, done)| done > self.now()) {
             return;
@@ -182,25 +202,72 @@ impl Board<'_> {
             sector: ram[places + 2 * slot + 1],
         };
         if let Some((slot, _)) = self.chips.job.take() {
-            let data = self.dos.sector(block(&self.dos.ram, slot)).map(<[u8]>::to_vec);
-            self.dos.ram[jobs + slot] = if data.is_ok() { u8::from(!self.is_1581()) } else { 2 };
-            if let Ok(data) = data {
-                self.dos.ram[BUFFERS + slot * BLOCK_SIZE..][..BLOCK_SIZE].copy_from_slice(&data);
-            }
+            let (block, buffer) = (block(&self.dos.ram, slot), BUFFERS + slot * BLOCK_SIZE);
+            let answer = match self.dos.ram[jobs + slot] {
+                FLUSH_JOB => JOB_DONE,
+                job => self.finish_job(block, buffer, job == WRITE_JOB),
+            };
+            self.dos.ram[jobs + slot] =
+                if self.is_1581() && answer == JOB_DONE { 0 } else { answer };
         }
-        let slot = (0..5).find(|slot| self.dos.ram[jobs + slot] >= READ_JOB);
+        // It takes whichever comes round first.
+        let (kind, now) = (self.dos.kind(), self.now());
+        let waiting = (0..5).filter(|slot| self.dos.ram[jobs + slot] >= READ_JOB);
+        let soonest = |&slot: &usize| {
+            self.mechanism.clone().dos_access(now, kind, Access::Read(block(&self.dos.ram, slot)))
+        };
+        let slot = waiting.min_by_key(soonest);
         self.chips.has_new_job = slot.is_some();
-        if let Some(slot) = slot {
-            if self.is_1581() && self.dos.ram[jobs + slot] == FLUSH_JOB {
-                self.dos.ram[jobs + slot] = 0;
-                return;
+        let Some(slot) = slot else { return };
+        let block = block(&self.dos.ram, slot);
+        let access = match (self.dos.ram[jobs + slot], self.is_1581()) {
+            (FLUSH_JOB, true) => self.mechanism.flush(),
+            (READ_JOB, _) => Access::Read(block),
+            (WRITE_JOB, false) => {
+                self.prepare_write();
+                Access::Write(block)
             }
-            if self.dos.ram[jobs + slot] != READ_JOB {
-                self.complain("the drive's code set a job that does not read");
-            }
-            let (kind, block) = (self.dos.kind(), block(&self.dos.ram, slot));
-            self.chips.job = Some((slot, self.mechanism.dos_access(self.now(), kind, block)));
+            _ => return self.complain("the drive's code set a job that is not simulated"),
+        };
+        self.chips.job = Some((slot, self.mechanism.dos_access(now, kind, access)));
+    }
+
+    /// DOS takes it that the drive is as it left it.
+    fn prepare_write(&mut self) {
+        let is_steady = self.mechanism.motor.is_some_and(|start| start + STEADY <= self.now());
+        let is_there = self.mechanism.half_track == 2 * self.dos.ram[DOS_TRACK];
+        let is_dos_speed = self.chips.options == dos_options(self.dos);
+        if !(is_steady && is_dos_speed && (is_there || self.mechanism.has_slipped)) {
+            self.complain("the drive's code set a write before the motor, head or clock was ready");
         }
+        self.mechanism.run_on(self.now());
+    }
+
+    fn finish_job(&mut self, block: Block, buffer: usize, is_write: bool) -> u8 {
+        if !self.is_1581() {
+            JOB_SCRATCH.into_iter().for_each(|range| self.dos.ram[range].fill(0xa5));
+            self.dos.ram[DOS_TRACK] = self.mechanism.half_track / 2;
+            (self.chips.signals_bytes, self.chips.track.0) = (false, 0);
+        }
+        let Ok(old) = self.dos.sector(block).map(<[u8]>::to_vec) else { return NO_HEADER };
+        let buffer = &mut self.dos.ram[buffer..][..BLOCK_SIZE];
+        if !is_write {
+            buffer.copy_from_slice(&old);
+            return JOB_DONE;
+        }
+        let faults = &mut self.dos.faults;
+        if faults.protected {
+            return PROTECTED;
+        }
+        // Without power nothing is written. A passing fault leaves noise, though not in the disk's
+        // label, which here stands for the id in the headers.
+        let fails = faults.strikes();
+        let data =
+            std::array::from_fn(|at| if fails && at < 0x90 { !buffer[at] } else { buffer[at] });
+        if let Some(disk) = self.dos.disk.as_mut().filter(|_| !(fails && faults.lasting)) {
+            _ = disk.overwrite(block, &data);
+        }
+        if fails { VERIFY_ERROR } else { JOB_DONE }
     }
 
     /// Moves the disk on to the present. True if a byte has come from the head.
@@ -275,7 +342,7 @@ impl Bus for Board<'_> {
             (0x180f, false) if self.dos.model == Model::C1571 => self.chips.options = value,
             (0x180f, false) => {}
             (0x1c00, false) => self.drive_mechanism(value),
-            (0x1c0c, false) if value == 0xee => {}
+            (0x1c0c, false) if value == 0xee => self.chips.signals_bytes = true,
             _ => self.complain("the drive's code would write, or set what is not simulated"),
         }
     }

@@ -31,8 +31,9 @@ const LEAST_EOI_PULSE: u64 = 62;
 const EOI_WAIT: u64 = 200;
 const ACCEPT_WAIT: u64 = 1000;
 const BETWEEN_BYTES: u64 = 40;
-/// What a true drive's DOS adds to each byte that it sends, and takes over a command.
-const DOS_BYTE: u64 = 520;
+/// What a true drive's DOS adds to each byte that it sends, and takes over a bit and over a command.
+const DOS_BYTE: u64 = 300;
+const DOS_SETUP: u64 = 140;
 const DOS_COMMAND: u64 = 2_000;
 
 /// The lines that one party pulls low.
@@ -165,13 +166,13 @@ impl Drive {
         clock * 1_000_000 / self.hertz
     }
 
-    /// Makes the drive busy for as long as DOS takes over the blocks that it has touched.
+    /// Makes the drive busy for as long as DOS takes over its jobs.
     fn do_disk_work(&mut self, clock: u64) {
-        let (kind, blocks) = (self.dos.kind(), std::mem::take(&mut self.dos.touched));
+        let (kind, jobs) = (self.dos.kind(), std::mem::take(&mut self.dos.jobs));
         if self.dos.model.is_true() {
             let start = self.microseconds(clock) + if self.under_atn { DOS_COMMAND } else { 0 };
-            let work = |now, block| self.mechanism.dos_access(now, kind, block);
-            let done = blocks.into_iter().fold(start, work) * self.hertz / 1_000_000;
+            let work = |now, job| self.mechanism.dos_access(now, kind, job);
+            let done = jobs.into_iter().fold(start, work) * self.hertz / 1_000_000;
             self.busy_until = self.busy_until.max(done);
         }
     }
@@ -234,7 +235,9 @@ impl Drive {
     fn next(&mut self, clock: u64, host: Lines) -> Option<(State, u64)> {
         let (since, elapsed) = (self.since, clock - self.since);
         let after = |wait: u64, state| (elapsed >= wait).then_some((state, since + wait));
-        let fetch = BETWEEN_BYTES + HALF_BIT + if self.dos.model.is_true() { DOS_BYTE } else { 0 };
+        let (fetch, setup) =
+            if self.dos.model.is_true() { (DOS_BYTE, DOS_SETUP) } else { (0, HALF_BIT) };
+        let fetch = BETWEEN_BYTES + HALF_BIT + fetch;
         let state = match self.state {
             State::Attention if host.clock => State::NotReady,
             State::NotReady if !host.clock && clock >= self.busy_until => {
@@ -276,7 +279,7 @@ impl Drive {
                 self.require(elapsed >= LEAST_EOI_PULSE, "the host answered EOI too briefly");
                 State::Setup(0)
             }
-            State::Setup(bit) => return after(HALF_BIT, State::Valid(bit)),
+            State::Setup(bit) => return after(setup, State::Valid(bit)),
             State::Valid(7) => return after(HALF_BIT, State::Sent),
             State::Valid(bit) => return after(HALF_BIT, State::Setup(bit + 1)),
             State::Sent if host.data => {

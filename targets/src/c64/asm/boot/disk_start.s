@@ -1,10 +1,12 @@
-; The boot file of a disk. It shows the loading screen where the interpreter's screen will be, and
+; GAME.START, the second file of a disk. It shows the loading screen where the interpreter's screen will be, and
 ; moves the loader into RAM that the image leaves alone.
 
 @defn TITLE_ROW, VIDEO_MATRIX + 10 * 40
 
+; In: C set if the fast loader runs.
 start:
     sei
+    ror fast_running
 @if COVER
     lda #$0b
     sta $d011
@@ -72,10 +74,4 @@ start:
     lda #VIDEO_POINTERS
     sta $d018
     dec PORT
-    jsr drive_choose
-@if DOUBLE_SIDED
-    jsr drive_order
-    @db COMMAND, "U0>M1", 0
-@endif
-    jsr fast_install
     jmp load

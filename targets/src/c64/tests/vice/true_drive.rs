@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::*;
-use crate::parts::commodore::dos::first_program;
 use crate::parts::commodore::vice::{firmware, own_rom};
 
 /// A story that is paged, with picture 1.
@@ -43,6 +42,13 @@ fn assert_reads_fast(vice: &mut Vice, passages: &[usize]) {
     assert!(cycles < 400_000, "{cycles}");
 }
 
+fn reinsert(vice: &mut Vice, built: &Built) {
+    let disk = vice.images[0].clone();
+    vice.insert(&disk);
+    vice.frame_at(built.release.symbols["frame_tick"], 200);
+    vice.run().unwrap();
+}
+
 /// Pages under the band, a picture, and the disk out and in again.
 fn exercise(vice: &mut Vice, built: &Built, last: usize, video: &str) {
     play(vice, &[("p 1", ">")]);
@@ -52,10 +58,7 @@ fn exercise(vice: &mut Vice, built: &Built, last: usize, video: &str) {
     }
     vice.run().unwrap();
     assert_reads_fast(vice, &[last, 70]);
-    let disk = vice.images[0].clone();
-    vice.insert(&disk);
-    vice.frame_at(built.release.symbols["frame_tick"], 200);
-    vice.run().unwrap();
+    reinsert(vice, built);
     assert_reads_fast(vice, &[last - 5, 60]);
 }
 
@@ -63,12 +66,9 @@ fn exercise(vice: &mut Vice, built: &Built, last: usize, video: &str) {
 #[ignore = "needs VICE"]
 fn a_true_1541_runs_the_loader_on_a_rom_of_our_own() {
     let (built, rig) = (illustrated(140, "d64"), Rig::with("drive.rom", &own_rom()));
-    // Open ROMs loses its place in a file from this ROM, so the first one is put straight into RAM.
-    let first = rig.write("first.prg", &first_program(&built.disk(0)).unwrap().to_bytes());
     for video in ["-pal", "-ntsc"] {
-        let options = [video, "-autostartprgmode", "1", "-autostart", first.to_str().unwrap()];
         let mut vice =
-            start("x64sc", &built, ("1541", "-dos1541"), &rig.path("drive.rom"), &options);
+            start("x64sc", &built, ("1541", "-dos1541"), &rig.path("drive.rom"), &[video]);
         exercise(&mut vice, &built, 550, video);
     }
 }
@@ -97,6 +97,12 @@ fn each_drive_runs_the_loader_beside_the_makers_firmware() {
         play(&mut vice, &[("c", ""), ("s", ""), ("one", "Result 1."), ("c", "Count 2.")]);
         assert_reads_fast(&mut vice, &[last - 10, 50]);
         play(&mut vice, &[("r", ": one"), ("one", "Result 2."), ("n", "Count 1.")]);
+        play(&mut vice, &[("f 1", ""), ("s", ""), ("one", "Replace it"), ("y", "Result 1.")]);
+        // A disk that has been out gets its next save from DOS, which must see the others' blocks.
+        play(&mut vice, &[("f 2", ""), ("s", ": one")]);
+        reinsert(&mut vice, &built);
+        play(&mut vice, &[("dos", "Result 1."), ("r", "dos"), ("one", "Result 2.")]);
+        play(&mut vice, &[("v", "Sum 512."), ("r", ""), ("dos", "Result 2."), ("v", "Sum 1024.")]);
         // A save that has been reported is on the disk, and not just in a 1581's cache.
         play(&mut vice, &[("s", ""), ("two", "Result 1.")]);
         let disk = Disk::read(&vice.power_off()).unwrap();
@@ -112,22 +118,45 @@ fn the_simulator_is_within_a_tenth_of_each_drive_with_the_makers_firmware() {
     let [kernal, basic, chargen] = [0, 1, 2].map(|at| roms[at].to_str().unwrap());
     let machine = ["-kernal", kernal, "-basic", basic, "-chargen", chargen];
     let mut errors = Vec::new();
-    for (drive, rom, medium) in [
-        (("1541", "-dos1541"), "DRIVES/dos1541-", "d64"),
-        (("1571", "-dos1571"), "DRIVES/dos1571-", "d71"),
-        (("1581", "-dos1581"), "DRIVES/dos1581-", "d81"),
+    // A paged story reads its saves directly, and on a .d64 writes them so. The others use DOS.
+    for (drive, rom, medium, is_paged) in [
+        (("1541", "-dos1541"), "DRIVES/dos1541-", "d64", true),
+        (("1541", "-dos1541"), "DRIVES/dos1541-", "d64", false),
+        (("1571", "-dos1571"), "DRIVES/dos1571-", "d71", true),
+        (("1571", "-dos1571"), "DRIVES/dos1571-", "d71", false),
+        (("1581", "-dos1581"), "DRIVES/dos1581-", "d81", true),
+        (("1581", "-dos1581"), "DRIVES/dos1581-", "d81", false),
     ] {
-        let built = build_paged(Probe::of(130), medium);
-        // The start, and pages in no order.
-        let times = |c64: &mut dyn Simulator| {
-            let (start, mut order) = (c64.cycles(), fastrand::Rng::with_seed(1));
-            (0..40).for_each(|_| play(c64, &[(&format!("t {}", order.usize(20..500)), "Passage")]));
-            [start, c64.cycles() - start]
+        let built = if is_paged {
+            build_paged(Probe::of(130), medium)
+        } else {
+            build(Probe::of(30), medium)
         };
-        let real = times(&mut start("x64", &built, drive, &firmware(rom), &machine));
-        let simulated = times(&mut built.start());
+        let real = times(&mut start("x64", &built, drive, &firmware(rom), &machine), is_paged);
+        let simulated = times(&mut built.start(), is_paged);
         println!("{medium}: {real:?} cycles, {simulated:?} simulated");
-        errors.extend([0, 1].map(|part| simulated[part].abs_diff(real[part]) * 100 / real[part]));
+        let error =
+            |(real, simulated): (u64, u64)| (simulated.abs_diff(real) * 100).checked_div(real);
+        errors.extend(real.into_iter().zip(simulated).filter_map(error));
     }
     assert!(errors.iter().all(|&percent| percent < 10), "{errors:?}");
+}
+
+/// The cycles of the start, of pages in no order, of new saves, of replacing them and of restoring.
+fn times(c64: &mut dyn Simulator, is_paged: bool) -> [u64; 5] {
+    let (mut times, mut order) = ([c64.cycles(), 0, 0, 0, 0], fastrand::Rng::with_seed(1));
+    let mut time = |part: usize, script: &[(&str, &str)]| {
+        let start = c64.cycles();
+        play(c64, script);
+        times[part] += c64.cycles() - start;
+    };
+    for _ in 0..if is_paged { 40 } else { 0 } {
+        time(1, &[(&format!("t {}", order.usize(20..500)), "Passage")]);
+    }
+    for (fill, name) in [("f 0", "short"), ("f 1", "long"), ("f 2", "third")] {
+        time(2, &[(fill, ""), ("s", ""), (name, "Result 1.")]);
+        time(3, &[("s", ""), (name, "Replace it"), ("y", "Result 1.")]);
+        time(4, &[("r", ""), (name, "Result 2.")]);
+    }
+    times
 }

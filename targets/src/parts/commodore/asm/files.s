@@ -1,4 +1,4 @@
-; Saved games as files of Commodore DOS: the routines of ../../files.md.
+; Saved games as files of Commodore DOS: the routines that `entries.s` leads to.
 ;
 ; The save NAME is the file S.NAME. It is written as N.NAME, and only when the drive has reported
 ; that file whole is the old one scratched and the new one renamed. If the power fails between
@@ -18,20 +18,48 @@ storage_start:
     sta game_drive
     jmp medium_start
 
-file_begin:
+dos_begin:
 @if LATE_PICTURES
     jsr picture_hold
 @endif
     lda save_drive
     sta drive_number
+@if PAGED
+@if FAST_LOADER
+    ; On the story disk, `direct/stage.s` brings in quicker routines.
+    cmp game_drive
+    bne .done
+    bit fast_running
+    bpl .done
+    ldy direct_place
+    beq .done
+    lda direct_place+1
+    jsr disk_request
+    bcs .done
+    jsr frame_borrow
+    sta .stage+2
+    jsr fast_receive
+    lda .stage+2
+    bcs .unread
+.stage:
+    jmp $ff00
+.unread:
+    jmp frame_return
+@endif
+@endif
+.done:
     rts
 
-file_end:
+; The track and sector of that code, or 0. They are filled in with `disk_stamp`.
+direct_place:
+    @db 0, 0
+
+dos_end:
     lda game_drive
     sta drive_number
     jmp medium_start
 
-file_find:
+dos_find:
     ldx #NAME_LENGTH
 .letter:
     lda save_name,x
@@ -64,7 +92,7 @@ file_find:
     plp
     jmp drive_explain
 
-file_commit:
+dos_commit:
     ; A drive that meets an error stops listening, so its status outranks the state of the bus.
     jsr serial_unlisten
     php
@@ -96,12 +124,12 @@ file_replace:
     jsr drive_order
     @db COMMAND, "S0:S.", TEXT, 0
     jsr drive_checked
-    bcs file_find.done
+    bcs dos_find.done
     jsr drive_order
     @db COMMAND, "R0:S.", TEXT, "=N.", TEXT, 0
     jmp drive_checked
 
-file_create:
+dos_create:
 @if ON_DISK
 @if PAGED
     jsr disk_guard
@@ -123,20 +151,11 @@ file_create:
 .done:
     rts
 
-file_put:
-    jmp serial_send
-
-file_open:
+dos_open:
     jsr drive_order
     @db OPEN_FILE, "0:S.", TEXT, 0
     jsr drive_begin_reading
     jmp drive_explain
-
-file_get:
-    jmp serial_get
-
-file_close:
-    jmp drive_end_reading
 
 ; Out: as `drive_checked`.
 file_scratch_new:

@@ -28,7 +28,7 @@ listing_close:
     clc
     rts
 
-file_list:
+dos_list:
     jsr listing_open
     bcs listing_open.done
 .pass:

@@ -1,7 +1,7 @@
 ; The loader of a disk: it unpacks the image as the drive sends it.
 
 ; Naming these keeps them for `install.s`, which runs with the start.
-@assert COMMAND + fast_place
+@assert COMMAND + fast_place + fast_await_start
 
 ; In: the fast loader runs, if it can.
 load:

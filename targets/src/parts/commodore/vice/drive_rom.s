@@ -253,6 +253,11 @@ put_byte:
     jsr .data_low
     jsr .data_high
 .bits:
+    ; Open ROMs waits to see DATA high after it has let go. A first bit of 0 must not come so soon
+    ; that a bad line can hide that.
+    lda #CLOCK_OUT
+    sta BUS
+    jsr short_pause
     ldx #8
 .bit:
     lda #CLOCK_OUT
@@ -587,7 +592,8 @@ interrupt:
     pha
     tya
     pha
-    lda #2
+    ; The last job's buffer is also `raw`.
+    lda #0
     sta slot
 .slot:
     ldx slot
@@ -609,8 +615,10 @@ interrupt:
     pla
     jsr read_sector
 .next:
-    dec slot
-    bpl .slot
+    inc slot
+    lda slot
+    cmp #5
+    bne .slot
     lda $1c04
     pla
     tay

@@ -1,5 +1,5 @@
 ; The fast loader in a 1541, 1541-II, 1570 or 1571. It drives the two VIAs itself, with interrupts
-; off, and calls nothing in the ROM. It only ever reads.
+; off, and calls nothing in the ROM. `write.s` leaves writing to the ROM's job queue.
 ;
 ; A sector is a sync mark, a header, a gap, another sync mark and the data, all in GCR: five bits on
 ; the disk for each four. The data is kept as it is read, and decoded while it is sent.
@@ -17,28 +17,33 @@
 @defn SECOND_SIDE, $04
 ; The id in the sector headers, as DOS last read it.
 @defn DISK_ID, $12
+; Where DOS believes the head to be.
+@defn DOS_TRACK, $22
 @defn HOME_TRACK, 18
 @defn GROUPS, 65
 @defn DATA_MARK, $55
 
 ; Five bytes of GCR hold four of data. No column crosses a page, since that would cost a cycle.
-@defn column0, $0600
+@defn column0, $0700
 @defn column1, column0 + GROUPS
 @defn column2, column1 + GROUPS
-@defn column3, $0700
-@defn column4, column3 + GROUPS
+@defn column3, column4 - GROUPS
+@defn column4, column0 - GROUPS
 ; Not in zero page, which would make `send` a cycle short.
-@defn second, column4 + GROUPS
+@defn second, column2 + GROUPS
+
+; These outlast a job.
+@defn old_mechanism, column3 - 1
+@defn old_options, column3 - 2
+@defn old_stack, column3 - 3
+@defn tries, column3 - 4
+@defn CODE_END, tries
 
 ; DOS keeps nothing in these from one job to the next: they are its own room for headers and GCR.
-@defn old_mechanism, $16
-@defn old_options, $17
-@defn old_stack, $18
 @defn expected, $24         ; the header in GCR
 @defn wanted_track, $52
 @defn wanted_sector, $53
 @defn bits, $59
-@defn track, $5a
 @defn count, $5b
 @defn direction, $5c
 @defn is_missing, $5d
@@ -51,12 +56,13 @@ start:
     sta old_mechanism
     lda OPTIONS
     sta old_options
+take_over:
+    sei
+    lda old_options
     and #$ff - TWO_MEGAHERTZ
     sta OPTIONS
     lda #READING
     sta HEAD_CONTROL
-    lda #HOME_TRACK
-    sta track
 idle:
     jsr release_lines
     ; The motor runs on for some 10 s, so a player who types at once does not wait for it.
@@ -81,10 +87,19 @@ idle:
     dec count
     bne .poll
     lda #$ff - MOTOR
+    sta cold
     bne .switch_off
 .request:
     jsr take_order
     bcs .fetch
+@if WRITES
+    lda wanted_track
+    bpl .read
+    jmp write_sector
+.read:
+@endif
+    jsr end_order
+    lsr cold
     jsr read_sector
     ror is_missing
     jmp idle
@@ -93,32 +108,44 @@ idle:
     jsr end_reply
     beq idle
 
+track:
+    @db HOME_TRACK
+; Has a bit for each 86 ms that the motor still needs to be sure of its speed. A read counts as one.
+cold:
+    @db 0
+
 ; Puts the head, the motor and the clock back as DOS believes them to be, and returns to it.
 leave:
     ldx old_stack
     txs
     jsr release_lines
-    lda MECHANISM
-    pha
     lda #HOME_TRACK
-    jsr seek
-    pla
-    and #MOTOR
-    bne .turning
-    ldy #120
-.spin_up:
-    jsr pause
-    dey
-    bne .spin_up
-.turning:
+    jsr seek_for_dos
     lda old_mechanism
     eor MECHANISM
     and #$fc
     eor MECHANISM
     sta MECHANISM
+    cli
+    rts
+
+; As `seek`, and readies the motor and the clock for DOS.
+seek_for_dos:
+    sta DOS_TRACK
+    jsr seek
+.spin_up:
+    lda cold
+    beq .turning
+    lsr cold
+    ldy #24
+.wait:
+    jsr pause
+    dey
+    bne .wait
+    beq .spin_up
+.turning:
     lda old_options
     sta OPTIONS
-    cli
     rts
 
 ; In: A, a track. Starts the motor. Changes A, X and Y.

@@ -31,8 +31,11 @@ idle:
     bpl leave
     jsr read_lines
     beq .poll
+    sei
     jsr take_order
     bcs .fetch
+    jsr end_order
+    cli
     lda #READ_JOB
     sta JOB
 .reading:
@@ -40,7 +43,6 @@ idle:
     bmi .reading
     bpl idle
 .fetch:
-    sei
     ldy #0
     sty sum
 .byte:

@@ -11,55 +11,45 @@ stub:
     lda #1
     sta DISK_CHANGED
 @endif
-    ldx #2*CODE_SECTORS-1
-.place:
-    lda code_places,x
-    sta JOB_PLACES,x
-    dex
-    bpl .place
-    ldx #CODE_SECTORS-1
-    lda #READ_JOB
+    ; Job 0 would read over this.
+    ldx #CODE_SECTORS
 .job:
+    txa
+    asl a
+    tay
+    lda #CODE_TRACK
+    sta JOB_PLACES,y
+    lda code_sectors-1,x
+    sta JOB_PLACES+1,y
+    lda #READ_JOB
     sta JOBS,x
     dex
-    bpl .job
-    ldx #CODE_SECTORS-1
+    bne .job
+    ldx #CODE_SECTORS
 .wait:
     lda JOBS,x
     bmi .wait
     dex
-    bpl .wait
+    bne .wait
     ; A disk that was copied file by file has something else in those sectors.
-    lda #0
+    txa
     tay
 .sum:
     clc
-    adc BUFFERS,y
-    eor BUFFERS+$100,y
+    adc BUFFERS+$100,y
+    eor BUFFERS+$200,y
 @if GCR
-    adc BUFFERS+$200,y
+    adc BUFFERS+$300,y
+    eor BUFFERS+$400,y
 @endif
     iny
     bne .sum
     cmp #CODE_SUM
     bne .foreign
-    lda CODE
-    cmp #CODE_START
+    lda UNFOLD
+    cmp #UNFOLD_START
     bne .foreign
-    ; Each sector starts with its link, so the later ones are moved up to the first.
-.second:
-    lda BUFFERS+$102,y
-    sta BUFFERS+$100,y
-    iny
-    bne .second
-@if GCR
-.third:
-    lda BUFFERS+$202,y
-    sta BUFFERS+$1fe,y
-    iny
-    bne .third
-@endif
-    jmp CODE
+    jmp UNFOLD
 .foreign:
     lda #IDLE_LINES
     sta BUS

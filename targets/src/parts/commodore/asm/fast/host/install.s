@@ -29,11 +29,7 @@ fast_install:
     lda fast_place
     cmp #FAST_COMMAND_BYTES
     bne .upload
-    lda #RELEASED
-    ldx #DATA_IN
-    jsr fast_signal
-    bcs .refused
-    jsr fast_release
+    jsr fast_await_start
     bcs .refused
     dec fast_running
     rts

@@ -19,44 +19,68 @@
 fast_credit:
     @db FAST_CREDIT
 
+; After the M-E, waits for the stub to show itself and then to be done.
+fast_await_start:
+    lda #RELEASED
+    ldx #DATA_IN
+    jsr fast_signal
+    bcs fast_end_order.done
+    jmp fast_release
+
 ; Asks for `fast_track` and `fast_sector`, which the drive reads while the computer does other work.
 fast_request:
-    clc
-    jsr fast_bit
-    bcs .done
-    lda fast_track
-    jsr .byte
-    bcs .done
-    lda fast_sector
-    jsr .byte
-    bcs .done
+    jsr fast_order
+    bcs fast_end_order.done
+fast_end_order:
     lda #RELEASED
     jsr serial_pause
     clc
 .done:
     rts
-.byte:
+
+; Sends `fast_track` and `fast_sector`.
+fast_order:
+    lda #RELEASED | CLOCK_OUT
+    jsr fast_knock
+    bcs fast_end_order.done
+    lda fast_track
+    jsr fast_put
+    lda fast_sector
+; Sends A. A bit takes 29 cycles, and a caller's `lda` and `jsr` make up the gap. Keeps Y.
+fast_put:
     sec
-    rol a
+    ror a
     sta serial_byte
+    SHOW_IO
+    ldx #RELEASED
 .bit:
-    jsr fast_bit
-    bcs .done
-    asl serial_byte
+    txa
+    eor #CLOCK_OUT
+    tax
+    bcc .level
+    ora #DATA_OUT
+.level:
+    sta SERIAL
+    nop
+    nop
+    nop
+    nop
+    lsr serial_byte
     bne .bit
+    HIDE_IO
     clc
     rts
 
-; Sends C, once the drive is free, and leaves its line pulled.
-fast_bit:
-    lda #RELEASED | CLOCK_OUT
-    bcc .chosen
-    lda #RELEASED | DATA_OUT
-.chosen:
+; Drives the lines as A says once the drive is free, until it has answered.
+fast_knock:
     pha
     jsr fast_release
     pla
-    bcs fast_request.done
+    bcs fast_signal.failed
+    jsr fast_await_answer
+    bcc fast_release
+    rts
+
 fast_await_answer:
     ldx #BOTH_LOW
 ; Drives the lines as A says, and waits 60 ms at most for them to be as X says.
@@ -83,6 +107,7 @@ fast_signal:
     sec
 .done:
     HIDE_IO
+.failed:
     rts
 
 ; Lets both lines go, and waits 8 s at most for the drive to do so. By then it gives up on any sector.
@@ -98,10 +123,8 @@ fast_receive:
     lda #READ_TRIES
     sta fast_tries
 .try:
-    sec
-    jsr fast_bit
-    bcs .done
-    jsr fast_release
+    lda #RELEASED | DATA_OUT
+    jsr fast_knock
     bcs .done
     lda #RELEASED | CLOCK_OUT
     jsr fast_await_answer
