@@ -88,6 +88,7 @@ fn prepare(plan: &Plan, pages: &Pages) -> Result<Program, FitError> {
         "encode.s",
         "respell.s",
         "undo.s",
+        "undo_ring.s",
         "changes.s",
         "save_bytes.s",
         "save.s",

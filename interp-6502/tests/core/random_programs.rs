@@ -33,5 +33,5 @@ fn the_sizes_and_cycles_of_one_program_are_pinned() {
         let usage = board.interpreter.usage;
         (usage.interpreter, usage.native_code, board.type_line("abc").unwrap().cycles)
     });
-    assert_eq!(figures, [(11_069, 0, 644_854), (11_524, 0, 915_155), (11_509, 2_612, 323_431)]);
+    assert_eq!(figures, [(11_069, 0, 644_854), (11_551, 0, 787_594), (11_509, 2_612, 323_431)]);
 }
