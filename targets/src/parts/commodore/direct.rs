@@ -11,8 +11,6 @@ use super::fast;
 
 /// One for `stage.s`, and the rest for the code that it brings in.
 pub(super) const BLOCKS: usize = 5;
-/// What each of those holds. The routines whose place they take have no more to spare.
-const PIECE: usize = 244;
 /// Any page will do for code that runs in any.
 const STAGE: u16 = 0xff00;
 
@@ -31,7 +29,6 @@ pub(super) fn bind(
     let mut constants = interpreter.symbols.clone();
     constants.extend(symbols([
         ("DIRECT_BLOCKS", BLOCKS),
-        ("PIECE", PIECE),
         ("DIRECT_WRITES", writes.into()),
         ("DIRECTORY_TRACK", first.track.into()),
         ("DIRECTORY_SECTOR", first.sector.into()),
@@ -54,11 +51,10 @@ pub(super) fn bind(
         Source::new("end", "@assert @here <= file_begin + DIRECT_BYTES\n"),
     ];
     let code = assemble(&code, &stage.symbols, "direct_entries", origin as u16)?.bytes;
-    let mut sectors = vec![0; BLOCKS * BLOCK_SIZE];
-    let pieces = [&stage.bytes[..]].into_iter().chain(code.chunks(PIECE));
-    for (sector, piece) in sectors.chunks_mut(BLOCK_SIZE).zip(pieces) {
-        sector[..piece.len()].copy_from_slice(piece);
-    }
+    let mut sectors = stage.bytes;
+    sectors.resize(BLOCK_SIZE, 0);
+    sectors.extend(code);
+    sectors.resize(BLOCKS * BLOCK_SIZE, 0);
     interpreter.fill("direct_place", &[places[0].0, places[0].1]);
     Ok(sectors)
 }

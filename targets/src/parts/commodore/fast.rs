@@ -67,9 +67,9 @@ impl DriveCode {
         machine.constants.extend(self.constants.clone());
         machine.sources.extend(Self::host_sources());
         // A direct save has no use for it, and so takes its place too.
-        let guard = asm!("parts/commodore/asm/guard.s").name;
-        let guard = machine.sources.iter().position(|source| source.name == guard);
-        let after = guard.map_or(machine.sources.len(), |index| index + 1);
+        let last = asm!("parts/commodore/asm/disk_by_dos.s").name;
+        let last = machine.sources.iter().position(|source| source.name == last);
+        let after = last.map_or(machine.sources.len(), |index| index + 1);
         machine.sources.splice(after..after, self.installer());
     }
 

@@ -59,7 +59,7 @@ impl Dos {
         let other_map = Block { track: 53, sector: 0 };
         let (read_maps, write_maps, count) = match kind {
             DiskKind::D71 => (
-                vec![Busy(300_000), Read(other_map), Read(map)],
+                vec![Busy(450_000), Read(other_map), Read(map)],
                 vec![Write(map), Write(other_map), Read(map)],
                 vec![Busy(380_000)],
             ),

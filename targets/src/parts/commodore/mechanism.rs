@@ -130,7 +130,7 @@ impl Mechanism {
             let steps = std::mem::replace(&mut self.half_track, 2 * track).abs_diff(2 * track);
             let settle = if steps > 0 { DOS_SETTLE } else { 0 };
             let encode = if is_write { DOS_ENCODE } else { 0 };
-            now += (DOS_STEP * u64::from(steps) + settle) / stepping + encode / speed + DOS_LOOK;
+            now += (DOS_STEP * u64::from(steps) + settle) / stepping + (encode + DOS_LOOK) / speed;
             let sector = TURN / u64::from(kind.sectors(block.track).max(1));
             let start = sector * u64::from(block.sector) % TURN;
             now += (start + TURN - angle(now, track)) % TURN + sector + DOS_DECODE / speed;

@@ -60,7 +60,7 @@ pub fn sources() -> Vec<Source> {
         asm!("parts/commodore/asm/drive.s"),
         asm!("parts/commodore/asm/files.s"),
         asm!("parts/commodore/asm/listing.s"),
-        asm!("parts/commodore/asm/guard.s"),
+        asm!("parts/commodore/asm/disk_by_dos.s"),
         asm!("parts/commodore/asm/petscii.s"),
     ];
     mos6502::save_dialogue().into_iter().chain(own).collect()

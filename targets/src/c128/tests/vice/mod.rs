@@ -151,7 +151,11 @@ fn large_stories_are_paged_on_the_firmware() {
             opening = vice.type_key(' ').unwrap().text;
         }
         assert_shows(&opening, "Probe ready.");
-        play(&mut vice, &[("c", ""), ("s", ""), ("one", "Result 1."), ("c", "Count 2.")]);
+        play(&mut vice, &[("c", ""), ("s", "")]);
+        // A 1571 at 2 MHz takes a direct save too. DOS would take 6 s.
+        let saved = vice.type_line("one").unwrap();
+        assert!(saved.text.contains("Result 1.") && (medium != "d64" || saved.cycles < 4_000_000));
+        play(&mut vice, &[("c", "Count 2.")]);
         read_passages(&mut vice, Probe::of(kilobytes), kilobytes / 2);
         play(&mut vice, &[("r", ""), ("one", "Result 2."), ("n", "Count 1.")]);
     }

@@ -94,7 +94,11 @@ fn each_drive_runs_the_loader_beside_the_makers_firmware() {
         let more = [&machine[..], &second_drive, &[video]].concat();
         let mut vice = start("x64sc", &built, drive, &firmware(rom), &more);
         exercise(&mut vice, &built, last, video);
-        play(&mut vice, &[("c", ""), ("s", ""), ("one", "Result 1."), ("c", "Count 2.")]);
+        play(&mut vice, &[("c", ""), ("s", "")]);
+        // DOS would hide a direct save that failed, but it takes 6 s.
+        let saved = vice.type_line("one").unwrap();
+        assert!(saved.text.contains("Result 1.") && (medium != "d64" || saved.cycles < 4_000_000));
+        play(&mut vice, &[("c", "Count 2.")]);
         assert_reads_fast(&mut vice, &[last - 10, 50]);
         play(&mut vice, &[("r", ": one"), ("one", "Result 2."), ("n", "Count 1.")]);
         play(&mut vice, &[("f 1", ""), ("s", ""), ("one", "Replace it"), ("y", "Result 1.")]);

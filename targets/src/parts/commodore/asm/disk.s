@@ -67,26 +67,6 @@ disk_fall_back:
     dec fast_credit
     jmp disk_recognise
 
-; Out: C set unless the drive holds the story disk, which is then ready for `story_read`.
-disk_recognise:
-    jsr drive_order
-    @db OPEN_FILE, "0:"
-disk_stamp:
-    @ds STAMP_LENGTH
-    @db 0
-    jsr drive_outcome
-    bcs .done
-    jsr drive_close_file
-@if PAGED
-    lda #CLOSE_CHANNEL + BLOCK_CHANNEL
-    jsr drive_close
-    jsr drive_order
-    @db OPEN_CHANNEL + BLOCK_CHANNEL, "#", 0
-@endif
-    clc
-.done:
-    rts
-
 ; A picture that is still on its way comes before any page that may be needed.
 machine_busy:
     lda KEY_COUNT
@@ -289,31 +269,6 @@ disk_locate:
     adc #0
     bne .step
 .found:
-    rts
-
-; In: Y and A, a track and a sector. Out: `drive_text`.
-disk_spell_place:
-    ldx #3
-    jsr .digits
-    lda #0
-    sta drive_text+5
-    tax
-    lda #' '
-    sta drive_text+2
-    tya
-    ; Writes A as two digits from index X. Keeps Y.
-.digits:
-    pha
-    lda #'0'-1
-    sta drive_text,x
-    pla
-    sec
-.tens:
-    inc drive_text,x
-    sbc #10
-    bcs .tens
-    adc #'0'+10
-    sta drive_text+1,x
     rts
 
 ; Runs of pages that are not stored, in order: the page after each, and its length. Like

@@ -12,9 +12,9 @@
 
 ; A name or numbers, up to a 0.
 @var drive_text, 15
-; The start of the drive's last status line, such as "72,DISK".
-@var drive_reply, 7
-@defn REPLY_LENGTH, 7
+; The start of the drive's last status line, such as "72,DISK ".
+@var drive_reply, 8
+@defn REPLY_LENGTH, 8
 
 ; Ends an order that names a file of which each screen has its own.
 @macro END_NAME, 0

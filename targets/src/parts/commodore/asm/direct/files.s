@@ -92,9 +92,12 @@ direct_list:
     OR_ELSE file_list
     jsr first_entry
 .entry:
-    bpl .next
+    beq .next
+    tax
     jsr entry_prefix
     bcc .next
+    txa
+    bpl .next
     jsr list_next
 .letter:
     iny
@@ -169,6 +172,10 @@ direct_find:
     sta slot_offset
     lda fast_sector
     sta slot_sector
+    lda old_track
+    beq .next
+    lda has_leftover
+    beq .searched
 .next:
     jsr next_entry
     bcc .entry
@@ -188,10 +195,11 @@ direct_find:
 entry_prefix:
     ldy #ENTRY_NAME
     lda (sector),y
-    cmp #'N'
-    beq .stop
     cmp #'S'
+    beq .stop
+    cmp #'N'
     bne .other
+    sta has_leftover
 .stop:
     iny
     lda (sector),y
@@ -205,7 +213,7 @@ entry_prefix:
 ; Out: as `next_entry`.
 first_entry:
     lda #DIRECTORY_SECTOR
-    jsr read_directory
+    jsr read_slot
     bcc next_entry.kind
 ; Out: C set after the last; or else A and its flags, the kind of file.
 next_entry:
@@ -252,6 +260,9 @@ direct_get:
 .nothing:
     jmp fault.nothing
 
+; Not 0 if the list may have an N.NAME, for which a search must go on to the end.
+has_leftover:
+    @db 0
 ; Not 0 after a fault in `file_put` or `file_get`.
 has_failed:
     @db 0

@@ -12,11 +12,24 @@
 @defn tries, fast_tries
 @defn links_left, drive_index
 
+@defn DATA_BUFFER, 0
+@defn MAP_BUFFER, 1
+@defn SLOT_BUFFER, 2
+
 read_fault:
     jmp fault
 
-; In: A, a sector of the directory's track. Out: as `read_first`.
+; Makes buffer X the sector in hand. Keeps A.
+use_buffer:
+    ldy lent_frames + DIRECT_BLOCKS,x
+    sty sector+1
+    rts
+
+read_slot:
+    ldx #SLOT_BUFFER
+; In: X, a buffer; A, a sector of the directory's track. Out: as `read_first`.
 read_directory:
+    jsr use_buffer
     ldy #DIRECTORY_TRACK
 ; In: Y and A, a track and a sector. Out: `sector`, with `place` and `end` at its data; C clear.
 read_first:
@@ -43,8 +56,7 @@ read_next:
     bcs read_fault
     jsr disk_request
     bcs read_fault
-    lda lent_frames + DIRECT_BLOCKS
-    sta sector+1
+    lda sector+1
     jsr fast_receive
     bcs read_fault
     ldy #0

@@ -1,10 +1,10 @@
 ; The first sector of the code for direct saves. It runs in whichever frame of the page cache it was
 ; read to. It reads the others into more frames, and exchanges them with the routines that use DOS.
 
-@defn DIRECT_BYTES, (DIRECT_BLOCKS - 1) * PIECE
-; This sector's frame, those of the others, and two for buffers.
+@defn DIRECT_BYTES, (DIRECT_BLOCKS - 1) << 8
+; This sector's frame, those of the others, and three for buffers.
 @defn lent_frames, drive_reply
-@defn LENT_FRAMES, DIRECT_BLOCKS + 2
+@defn LENT_FRAMES, DIRECT_BLOCKS + 3
 @assert LENT_FRAMES <= REPLY_LENGTH
 @assert file_begin + DIRECT_BYTES <= fast_commands + FAST_COMMAND_BYTES
 
@@ -48,10 +48,10 @@ stage:
     lda #DIRECTORY_SECTOR
     jsr disk_request
     bcs stage_release
+@each N, { @count 3 }
     jsr frame_borrow
-    sta lent_frames + DIRECT_BLOCKS
-    jsr frame_borrow
-    sta lent_frames + DIRECT_BLOCKS + 1
+    sta lent_frames + DIRECT_BLOCKS + N
+@endeach
     clc
     bcc stage_exchange
 stage_release:
@@ -83,15 +83,8 @@ stage_exchange:
     txa
     sta (disk_place),y
     iny
-    cpy #PIECE
     bne .byte
-    tya
-    clc
-    adc disk_place
-    sta disk_place
-    bcc .exchanged
     inc disk_place+1
-.exchanged:
     ldx drive_index
     inx
     cpx #DIRECT_BLOCKS

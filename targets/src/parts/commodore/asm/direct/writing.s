@@ -12,18 +12,23 @@
 
 direct_create:
     OR_ELSE file_create
+    ; Read later, the directory's sector would just have gone past. The search may have left it.
+    lda slot_sector
+    cmp fast_sector
+    beq .held
+    jsr read_slot
+.held:
+    jsr make_sure
+    ldx #MAP_BUFFER
     lda #MAP_SECTOR
-    jsr read_surely
-    ldy #0
+    jsr read_directory
+    jsr make_sure
     sty map
-    lda lent_frames + DIRECT_BLOCKS + 1
-    sta map+1
-.copy:
-    lda (sector),y
-    sta (map),y
-    iny
-    bne .copy
     sty new_blocks
+    lda sector+1
+    sta map+1
+    ldx #DATA_BUFFER
+    jsr use_buffer
     ldy #DOS_VERSION
     lda (map),y
     cmp #'A'
@@ -37,6 +42,11 @@ direct_create:
     bne .has_slot
     ; The directory grows by an empty sector.
     stx slot_offset
+    ; It leaves time to go through the one before.
+    ldx slot_sector
+    inx
+    inx
+    stx next_sector
     lda #DIRECTORY_TRACK
     sta next_track
     jsr claim_on_track
@@ -49,11 +59,12 @@ direct_create:
     bne .clear
     ldx #$ff
     jsr write_last
-    jsr write_map_and_read_slot
+    jsr write_map_and_aim_at_slot
     lda #DIRECTORY_TRACK
     ldx next_sector
     stx slot_sector
     jsr write_linked
+    jmp direct_create
 .has_slot:
     lda #DIRECTORY_TRACK-1
     sta next_track
@@ -94,7 +105,7 @@ direct_commit:
     ldx place
     dex
     jsr write_last
-    jsr write_map_and_read_slot
+    jsr write_map_and_aim_at_slot
     lda slot_offset
     sta sector
     ldy #ENTRY_BYTES-1
@@ -208,13 +219,16 @@ find_bit:
     and (map),y
     rts
 
-write_map_and_read_slot:
+write_map_and_aim_at_slot:
     jsr write_map
     lda slot_sector
-; As `read_directory`, for a sector that will be written back. One XOR passes a fault in 256, so it
-; is fetched twice.
-read_surely:
-    jsr read_directory
+    sta fast_sector
+    ldx #SLOT_BUFFER
+    jmp use_buffer
+
+; Fetches the sector in hand again before it is written back, since one XOR passes a fault in 256.
+; Out: Y, 0.
+make_sure:
     jsr .sum
     pha
     lda sector+1
