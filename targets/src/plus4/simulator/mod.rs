@@ -118,6 +118,11 @@ impl Plus4 {
         })
     }
 
+    #[cfg(test)]
+    pub fn poke(&mut self, address: usize, bytes: &[u8]) {
+        self.cpu.memory.ram[address..][..bytes.len()].copy_from_slice(bytes);
+    }
+
     pub fn drive(&mut self) -> &mut Drive {
         self.cpu.memory.serial_bus();
         &mut self.cpu.memory.drive

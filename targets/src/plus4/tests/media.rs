@@ -44,6 +44,18 @@ fn a_1551_tells_of_a_missing_drive_and_a_protected_disk() {
 }
 
 #[test]
+fn the_end_of_a_program_that_vice_put_into_ram_is_no_drives_number() {
+    let release = build(&request(&Probe::default().story()), "prg");
+    for (device, shown) in [([28, 0x5b], "Drive 8:"), ([28, 0x02], "Drive 28:")] {
+        let mut plus4 = Plus4::new(&release, Setup::USUAL).unwrap();
+        plus4.poke(0x2d, &[28, 0x5b]);
+        plus4.poke(0xae, &device);
+        plus4.start().unwrap();
+        play(&mut plus4, &[("s", shown)]);
+    }
+}
+
+#[test]
 fn the_largest_stories_play() {
     for (medium, kilobytes, disks) in [("prg", 38, 1), ("d64", 180, 2)] {
         let probe = Probe::of(kilobytes);
