@@ -2,8 +2,8 @@
 //!
 //! `bus.md` lists what a machine supplies.
 //!
-//! - No kernal I/O in play. Our own serial routines leave the kernal switched out, have time-outs, keep
-//!   clear of the raster split, and are out of reach of a fast-load cartridge's hooks.
+//! - No kernal I/O in play. Our own serial routines leave the kernal switched out, have time-outs,
+//!   keep clear of the raster split, and are out of reach of a fast-load cartridge's hooks.
 //! - A small loader, then a stream. Each sector is unpacked into place while the drive reads the
 //!   next. It can so fill RAM that `LOAD` cannot reach, and only the first file comes at the
 //!   kernal's pace.
@@ -13,15 +13,15 @@
 //!   code that uses DOS needs to know nothing of it.
 //! - Asking for a sector and fetching it are two orders. The drive reads the next page while the
 //!   last is used; a quarter of all misses want it.
-//! - A paged story saves on its own disk directly, since DOS alone takes 9 s to replace a short file.
+//! - A paged story saves on its own disk directly, since DOS takes 9 s to replace a short file.
 //!   That code lies on the disk and borrows its RAM from the page cache. The drive's job queue does
 //!   the writing and the checking, and all that is unusual is left to DOS.
 //! - Pages are raw sectors, and pictures are files. A page must be one sector of 256 bytes to be
 //!   one read. A picture is read in order, so it can be a file, and the disk of a story that fits
 //!   in RAM is then an ordinary DOS disk. A chained file of pages would survive `VALIDATE`, but its
 //!   links would displace two bytes a page into RAM.
-//! - Through DOS, a save is written under another name and then renamed. Its `@` replacement is known
-//!   to damage disks, and scratching first would leave a moment with no save.
+//! - Through DOS, a save is written under another name and then renamed. Its `@` replacement is
+//!   known to damage disks, and scratching first would leave a moment with no save.
 
 pub mod cia;
 mod direct;
