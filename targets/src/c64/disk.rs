@@ -21,7 +21,7 @@ const SCREEN: Screen = Screen {
     kilohertz: 920,
 };
 
-const HOST: Host = Host {
+pub(super) const HOST: Host = Host {
     screens: &[SCREEN],
     described: 0,
     loader: |_, disks| Boot(disks[0].fitted).first_file(&disks[0]),

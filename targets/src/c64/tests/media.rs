@@ -1,9 +1,13 @@
 //! Starting, paging and restarting on each medium.
 
-use arcc_disk_images::cbm::Block;
+use arcc_disk_images::cbm::{Block, DiskKind};
 use arcc_disk_images::cbm_tap::{TURBO_ONE, TURBO_ZERO, Tape};
 
 use super::*;
+use crate::Medium;
+use crate::c64::boot::Boot;
+use crate::parts::commodore::disks;
+use crate::parts::commodore::host::Host;
 
 fn block_reads(c64: &mut C64) -> usize {
     std::mem::take(&mut dos(c64).log).iter().filter(|order| order.starts_with("U1")).count()
@@ -82,6 +86,32 @@ fn any_title_gives_a_disk_that_starts() {
             let mut c64 = built.power_on(Setup::USUAL);
             c64.wait(1_500_000).unwrap();
             assert!(c64.screen().contains("Ein uberaus langer Titel"), "{}", c64.screen());
+        }
+    }
+}
+
+#[test]
+fn the_second_file_may_end_on_either_side_of_a_block_on_one_disk_or_two() {
+    // A title's length moves that end, and a boot disk's file is two bytes longer.
+    const HOST: Host = Host {
+        second_file: Some(|job, disk| {
+            let mut file = Boot(disk.fitted).second_file(disk, job)?;
+            let length = 6 * 254 - 5 + job.title.len() + if disk.is_story_disk { 0 } else { 2 };
+            assert!(file.data.len() <= length);
+            file.data.resize(length, 0);
+            Ok(file)
+        }),
+        ..crate::c64::disk::HOST
+    };
+    static MEDIUM: Medium =
+        Medium { pack: |job| disks::pack(&HOST, job, DiskKind::D64), ..crate::c64::D64 };
+    for (kilobytes, images) in [(4, 1), (160, 2)] {
+        let story = Probe::of(kilobytes).story();
+        for title in ["a", "ab", "abcd"] {
+            let release = crate::c64::MACHINE.build(&Request::new(&story, title), &MEDIUM).unwrap();
+            assert_eq!(release.images.len(), images);
+            let mut c64 = Built { medium: "d64", release }.start();
+            assert!(!dos(&mut c64).log.iter().any(|order| order.contains("GAME.")));
         }
     }
 }

@@ -88,6 +88,12 @@ pub fn pack(host: &Host, job: &Job, kind: DiskKind) -> Result<Packed, Error> {
     }
 }
 
+/// A program that reaches into the last of the blocks that were set aside for it.
+fn padded(mut file: Vec<u8>, blocks: usize) -> Vec<u8> {
+    file.resize(file.len().max((blocks - 1) * (BLOCK_SIZE - 2) + 1), 0);
+    file
+}
+
 fn stamp(checksum: u32) -> [u8; STAMP_LENGTH] {
     let name = format!("ID.{checksum:08X}");
     std::array::from_fn(|index| name.as_bytes()[index])
@@ -130,8 +136,13 @@ impl<'a> Content<'a> {
             second_blocks: 0,
         };
         if let Some(second) = host.second_file {
-            let disk = content.boot_disk(0, Block::default(), &[], true);
-            content.second_blocks = Disk::blocks_for(second(job, &disk)?.to_bytes().len());
+            // It is not the same on a disk that has the story as on one that has not.
+            for is_story_disk in [true, false] {
+                let file =
+                    second(job, &content.boot_disk(0, Block::default(), &[], is_story_disk))?;
+                let blocks = Disk::blocks_for(file.to_bytes().len());
+                content.second_blocks = content.second_blocks.max(blocks);
+            }
         }
         content.bind(true)?;
         let (most, extra) = (kind.capacity(), content.direct.len() / BLOCK_SIZE);
@@ -323,7 +334,12 @@ impl<'a> Content<'a> {
         if let Some(file) = self.host.second_file {
             let file = file(self.job, &self.boot_disk(index, image[0], second, is_story_disk))?;
             let name = screen.file_name(SECOND_FILE);
-            disk.write_file_in(second, name, FileKind::Program, &file.to_bytes())?;
+            disk.write_file_in(
+                second,
+                name,
+                FileKind::Program,
+                &padded(file.to_bytes(), second.len()),
+            )?;
         }
         disk.write_file_in(image, screen.file_name(IMAGE_FILE), FileKind::Sequential, packed)?;
         Ok(blocks)
@@ -338,12 +354,11 @@ impl<'a> Content<'a> {
             return Ok(disk.write_file_in(&blocks, name, FileKind::Program, &file)?);
         };
         disk.write_block(Block { track: 1, sector: 0 }, if file.is_some() { sector } else { &[] })?;
-        let mut file = file.unwrap_or_default();
+        let file = file.unwrap_or_default();
         if Disk::blocks_for(file.len()) > loader_blocks {
             return Err(Error::Interpreter(format!("the loader has {} bytes", file.len())));
         }
-        file.resize(file.len().max((loader_blocks - 1) * (BLOCK_SIZE - 2) + 1), 0);
-        Ok(disk.write_file(name, FileKind::Program, &file)?)
+        Ok(disk.write_file(name, FileKind::Program, &padded(file, loader_blocks))?)
     }
 
     fn write_drive_code(&self, disk: &mut Disk) -> Result<(), Error> {
