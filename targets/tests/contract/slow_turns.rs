@@ -44,7 +44,8 @@ fn excerpts_give_way_to_keep_a_game_on_one_disk_and_the_build_says_what_that_cos
     for target in disks(&["c64"]) {
         let roomy = build(target, &sprawling(0), 100);
         let disk = &roomy.report.usage[1];
-        let tight = build(target, &sprawling(disk.capacity - disk.used() + 4), 100);
+        // The five blocks of code for saves give way first.
+        let tight = build(target, &sprawling(disk.capacity - disk.used() + 9), 100);
         assert_eq!(tight.images.len(), 1);
         assert!(excerpts(&tight) < excerpts(&roomy));
         assert_shows(
