@@ -6,8 +6,6 @@ use std::ops::Range;
 
 use crate::Profile;
 
-/// Keeps the costs of [`Profile::likely_pages`] within 64 bits.
-const MOST_LACKING: u64 = 50;
 /// What a use adds to a page's score. Each turn takes an eighth of the score away.
 const USE: u32 = 1 << 16;
 
@@ -41,8 +39,9 @@ impl Profile {
     /// Up to `count` of `pages` that are worth reading ahead, each with a weight from
     /// 2 to 15. A page that only one turn needs may as well be read in that turn, unless all fit.
     ///
-    /// One long wait is worse than several short ones, so a turn costs the sixth power of the
-    /// pages that it lacks. Pages are given up one by one, each time the one that adds the least.
+    /// One long wait is worse than several short ones, so a turn costs the cube of the pages that it
+    /// lacks. Pages are given up one by one, each time the one that adds the least. Of those kept,
+    /// the ones that more turns need weigh more, and so are read first.
     pub fn likely_pages(&self, pages: Range<u16>, count: usize) -> Vec<(u16, u8)> {
         let mut readers: BTreeMap<_, _> = pages.clone().map(|page| (page, Vec::new())).collect();
         for (turn, read) in self.pages.iter().enumerate() {
@@ -56,19 +55,20 @@ impl Profile {
         let mut costs: BTreeMap<_, _> =
             readers.iter().map(|(&page, turns)| (page, turns.len() as u64)).collect();
         let (mut order, mut lacking) = (Vec::new(), vec![0_u64; self.pages.len()]);
-        let one_more = |lacks: u64| (lacks + 1).pow(6) - lacks.pow(6);
+        let one_more = |lacks: u64| (lacks + 1).pow(3) - lacks.pow(3);
         while let Some((&page, _)) = costs.iter().min_by_key(|(_, cost)| **cost) {
             costs.remove(&page);
             order.push(page);
             for &turn in &readers[&page] {
                 let rise = one_more(lacking[turn] + 1) - one_more(lacking[turn]);
-                lacking[turn] = (lacking[turn] + 1).min(MOST_LACKING);
+                lacking[turn] += 1;
                 for &other in self.pages[turn].keys() {
                     costs.entry(other).and_modify(|cost| *cost += rise);
                 }
             }
         }
-        let kept = &order[order.len().saturating_sub(count)..];
+        let mut kept = order.split_off(order.len().saturating_sub(count));
+        kept.sort_by_key(|page| readers[page].len());
         let weight = |rank: usize, page| match readers[&page].len() {
             0 => 2,
             _ => (4 + 12 * rank / kept.len()) as u8,

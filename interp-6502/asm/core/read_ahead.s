@@ -1,6 +1,6 @@
 ; Reading pages while the player thinks and types: one for each poll of the keyboard.
 ;
-; The fitter leaves a hint in `page_map` for each page that play is likely to need: an eighth of its
+; The fitter leaves a hint in `page_map` for each page that play is likely to need: a quarter of its
 ; first score, from 2 to 15. The story is passed over for ever lower hints, each time in the order of
 ; the medium. A last pass fills the banks with what is left.
 
@@ -71,7 +71,6 @@ read_ahead:
     beq .next
     cmp ahead_floor
     bcc .next
-    asl a
     asl a
     asl a
     pha

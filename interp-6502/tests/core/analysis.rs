@@ -51,12 +51,12 @@ fn a_profile_counts_runs_of_an_instruction_and_turns_of_a_page() {
 }
 
 #[test]
-fn the_pages_of_one_long_wait_are_read_ahead_before_those_of_more_short_ones() {
+fn one_long_wait_outranks_more_short_ones_and_the_commonest_page_is_read_first() {
     let turns = [(vec![1], 9), (vec![2], 3), (vec![3], 3), (vec![4, 5, 6, 7], 2), (vec![8], 1)];
     let whole = |pages: Vec<u16>| pages.into_iter().map(|page| (page, Part::WHOLE)).collect();
     let pages = turns.into_iter().flat_map(|(pages, times)| vec![whole(pages); times]).collect();
     let likely = Profile { pages, ..Profile::default() }.likely_pages(0..9, 4);
-    assert_eq!(likely, [(1, 4), (5, 7), (6, 10), (7, 13)]);
+    assert_eq!(likely, [(5, 4), (6, 7), (7, 10), (1, 13)]);
 }
 
 #[test]
