@@ -66,10 +66,7 @@ pub fn fit(
         },
         Paging::Forced { .. } => paged(plan)?,
     };
-    let mut profile = match options.profile {
-        Some(profile) => Cow::Borrowed(profile),
-        None => Cow::Owned(Profile::guess(analysis)),
-    };
+    let mut profile = Cow::Borrowed(options.profile.unwrap_or_else(|| Profile::guess(analysis)));
     let (plan, measure) = lend_inks(plan, measure, &profile)?;
     let (plan, measure) = spend_spare_ram(plan, measure, &profile)?;
     let unmapped = plan.story_pages().saturating_sub(plan.resident_pages());

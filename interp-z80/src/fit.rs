@@ -98,8 +98,7 @@ pub fn fit(
         }
         Err(error)
     })?;
-    let mut profile =
-        options.profile.map_or_else(|| Cow::Owned(Profile::guess(analysis)), Cow::Borrowed);
+    let mut profile = Cow::Borrowed(options.profile.unwrap_or_else(|| Profile::guess(analysis)));
     let budget = plan.native_budget(&layout, options);
     // The budget is an estimate, and a layer may have limits of its own.
     let with_extras = [budget.bytes, budget.bytes / 2].into_iter().find_map(|bytes| {

@@ -43,8 +43,8 @@ impl Profile {
     }
 
     /// Plays a few short games as a newcomer might, for a story that comes with no walk.
-    pub fn guess(analysis: &Analysis) -> Self {
-        analysis.guessed.get_or_init(|| guess(analysis)).clone()
+    pub fn guess<'a>(analysis: &'a Analysis) -> &'a Self {
+        analysis.guessed.get_or_init(|| guess(analysis))
     }
 
     /// Whether its walks are too short to tell which pages a game needs.

@@ -20,7 +20,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let target = arcc_targets::machine(name).ok_or("there is no such machine")?;
     // What each build would work out for itself.
     let analysis = Analysis::new(&story, None)?;
-    let mut profile = Profile::guess(&analysis);
+    let mut profile = Profile::guess(&analysis).clone();
     if seeds.len() > 1 {
         profile.explore(&analysis);
     }

@@ -19,8 +19,8 @@ pub(crate) fn slowness(
     job: &Job,
     reads_a_turn: u32,
 ) -> Vec<String> {
-    let guessed = || Profile::guess(&job.analysis).instructions_a_turn();
-    let instructions = job.request.profile.map_or_else(guessed, Profile::instructions_a_turn);
+    let profile = job.request.profile.unwrap_or_else(|| Profile::guess(&job.analysis));
+    let instructions = profile.instructions_a_turn();
     let (mut notes, mut bearable) = (Vec::new(), SLOW_TURN);
     if instructions >= MANY_INSTRUCTIONS {
         notes.push(format!(

@@ -81,19 +81,6 @@ frame_return:
     sta scores,x
     rts
 
-; Out: A and `victim`, a frame of the page cache. A layer may have some from `save_begin` or
-; `restore_begin` to its end. Clobbers all, and the pointers.
-frame_borrow:
-    lda #0
-    sta pointer+1
-    sta pointer2+1
-    jsr free_frame
-    ldx victim
-    lda #NOT_A_FRAME
-    sta scores,x
-    txa
-    rts
-
 ; Out: `pointer2`, the story's bytes for the group at `pointer`. A page that has a 0 in
 ; `changed_pages` was never written to, and stands for itself. Clobbers all.
 original_group:

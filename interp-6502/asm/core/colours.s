@@ -126,10 +126,7 @@ choose_ink:
     lda ink_rows_lo,x
     bne .has_frame
     stx row_number
-    jsr free_frame
-    ldx victim
-    lda #NOT_A_FRAME
-    sta scores,x
+    jsr take_frame
     ldx row_number
 .has_frame:
     lda victim

@@ -172,6 +172,21 @@ map_page:
     sta page_map,x
     rts
 
+; Out: A and `victim`, a frame of the page cache. A layer may have some from `save_begin` or
+; `restore_begin` to its end. Clobbers all, and the pointers.
+frame_borrow:
+    lda #0
+    sta pointer+1
+    sta pointer2+1
+; The same, in X too, but keeps the pointers. The cache does without it until its score is 0 again.
+take_frame:
+    jsr free_frame
+    ldx victim
+    lda #NOT_A_FRAME
+    sta scores,x
+    txa
+    rts
+
 ; Out: `victim`, a frame that no page is mapped to. Keeps `story_page`.
 free_frame:
     jsr choose_victim

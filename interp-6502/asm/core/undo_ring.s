@@ -113,12 +113,9 @@ locate_copy:
 borrow_frame:
     tya
     pha
-    jsr free_frame
+    jsr take_frame
     pla
     tay
-    ldx victim
-    lda #NOT_A_FRAME
-    sta scores,x
     txa
     sta undo_pool,y
     rts

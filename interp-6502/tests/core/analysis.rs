@@ -63,7 +63,7 @@ fn one_long_wait_outranks_more_short_ones_and_the_commonest_page_is_read_first()
 fn a_guessed_profile_ends_even_if_the_story_never_asks_for_input() {
     let story = assemble(5, "again:; jump again");
     let analysis = Analysis::new(&story, None).unwrap();
-    let mut profile = Profile::guess(&analysis);
+    let mut profile = Profile::guess(&analysis).clone();
     profile.explore(&analysis);
     assert_eq!(profile.instructions.len(), 1);
 }
@@ -81,7 +81,7 @@ fn exploring_finds_pages_that_no_short_game_reaches() {
     );
     let story = assemble(5, &doors);
     let analysis = Analysis::new(&story, None).unwrap();
-    let mut profile = Profile::guess(&analysis);
+    let mut profile = Profile::guess(&analysis).clone();
     assert_eq!(profile.likely_pages(4..9, 3), []);
     profile.explore(&analysis);
     assert_eq!(profile.likely_pages(4..9, 3).len(), 3);

@@ -27,7 +27,7 @@ fn scattered(story: &[u8], seed: u64, native_bytes: u16) -> Board {
     for (page, part) in pieces.flat_map(Part::split) {
         used.entry(page).and_modify(|all| *all = *all | part).or_insert(part);
     }
-    let mut profile = Profile::guess(&analysis);
+    let mut profile = Profile::guess(&analysis).clone();
     profile.pages = vec![used; 2];
     let options = Options {
         profile: Some(&profile),

@@ -58,13 +58,7 @@ fn a_bad_block_writes_its_message_over_a_cover() {
     let last_row = |cover| {
         let mut machine =
             try_build(&Request { cover, ..request(&story) }, "tap").unwrap().power_on();
-        let blocks = Vec::from(machine.recorder.playing.clone());
-        let mut broken = blocks[1].clone();
-        broken.data.truncate(100);
-        machine.recorder.playing = [&blocks[..1], &[broken], &blocks[1..]].concat().into();
-        while machine.screen_bytes()[6911] != 0x46 {
-            crate::Computer::step(&mut machine).unwrap();
-        }
+        run_into_a_bad_block(&mut machine);
         let row = colours(machine.screen_bytes(), 192).split_off(184 * 256);
         machine.start().unwrap();
         row

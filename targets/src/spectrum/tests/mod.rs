@@ -131,3 +131,14 @@ fn shows_picture(screen: &[u8], slot: &Slot) -> bool {
 fn example_request(example: &arcc_test_support::examples::Example) -> Request<'_> {
     Request { info: example.info.as_ref(), ..request(&example.story) }
 }
+
+/// Puts a cut-off copy before the tape's second block, and runs until the loader complains of it.
+fn run_into_a_bad_block(machine: &mut Spectrum) {
+    let blocks = Vec::from(machine.recorder.playing.clone());
+    let mut broken = blocks[1].clone();
+    broken.data.truncate(100);
+    machine.recorder.playing = [&blocks[..1], &[broken], &blocks[1..]].concat().into();
+    while machine.screen_bytes()[6911] != 0x46 {
+        crate::Computer::step(machine).unwrap();
+    }
+}

@@ -42,13 +42,7 @@ fn the_widest_story_plays_from_tape_and_from_disk() {
 #[test]
 fn a_bad_block_is_told_of_on_the_second_screen() {
     let mut machine = illustrated(WIDE, "tap").power_on();
-    let blocks = Vec::from(machine.recorder.playing.clone());
-    let mut broken = blocks[1].clone();
-    broken.data.truncate(100);
-    machine.recorder.playing = [&blocks[..1], &[broken], &blocks[1..]].concat().into();
-    while machine.screen_bytes()[6911] != 0x46 {
-        crate::Computer::step(&mut machine).unwrap();
-    }
+    run_into_a_bad_block(&mut machine);
     assert_shows(&machine.start().unwrap().text, "Probe ready.");
 }
 
